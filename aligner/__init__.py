@@ -1,0 +1,1 @@
+"""From page pairs to clean sentence pairs."""

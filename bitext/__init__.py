@@ -1,0 +1,1 @@
+"""The ground floor: languages, tokens, records, the lexicon, the store, formats and workers."""

@@ -1,0 +1,147 @@
+"""Reading text as people save it, and writing files that are never left half done."""
+
+import gzip
+import io
+import os
+import sys
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO, cast
+
+from bitext.errors import TwinmineError
+
+PathLike = str | os.PathLike[str]
+
+MAX_LINE_LENGTH = 50_000_000
+_SAMPLE_BYTES = 200_000
+
+
+@contextmanager
+def open_bytes(path: PathLike) -> Iterator[io.BufferedReader]:
+    """A file's bytes, unpacked if gzipped. `-` is standard input."""
+    with ExitStack() as stack:
+        try:
+            source = sys.stdin.fileno() if path == "-" else path
+            file = stack.enter_context(open(source, "rb", _SAMPLE_BYTES, closefd=path != "-"))
+        except OSError as error:
+            raise TwinmineError(f"Cannot read {path}: {error.strerror}.") from error
+        stream = cast(io.BufferedReader, file)
+        if stream.peek(2)[:2] == b"\x1f\x8b":
+            stream = io.BufferedReader(gzip.GzipFile(fileobj=stream), _SAMPLE_BYTES)
+        try:
+            yield stream
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise TwinmineError(f"{path} is a damaged gzip file: {error}.") from error
+
+
+def detect_encoding(sample: bytes) -> str | None:
+    """The encoding of plain text; None for bytes that are not text."""
+    import chardet
+
+    encoding = chardet.detect(sample, compat_names=False, prefer_superset=not sample.isascii())
+    # A file that starts in ASCII is most likely UTF-8 further on.
+    return "utf-8" if encoding["encoding"] == "ascii" else encoding["encoding"]
+
+
+@contextmanager
+def open_text(path: PathLike) -> Iterator[TextIO]:
+    """A file's text, in whatever encoding it has. Lines keep their ends."""
+    with open_bytes(path) as stream:
+        sample = stream.peek(_SAMPLE_BYTES)
+        encoding = detect_encoding(sample)
+        if encoding is None:
+            raise TwinmineError(f"{path} is not a text file.")
+        # A stray CR must not shift line-parallel files, so it ends a line only if LF never does.
+        newline = "" if b"\r" in sample and b"\n" not in sample else "\n"
+        try:
+            yield io.TextIOWrapper(stream, encoding, newline=newline)
+        except UnicodeError as error:
+            raise TwinmineError(
+                f"{path} starts as {encoding} but does not stay so ({error}). Save it as UTF-8."
+            ) from error
+
+
+def read_lines(path: PathLike) -> Iterator[str]:
+    """A text file's lines, without their ends."""
+    with open_text(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), ""), 1):
+            if len(line) == MAX_LINE_LENGTH:
+                raise TwinmineError(
+                    f"{path}, line {number}: longer than the limit of {len(line):,} characters."
+                )
+            yield line.rstrip("\r\n")
+
+
+def suffix_of(path: PathLike) -> str:
+    """The ending that tells a file's format, in lower case: `.tsv` for `a.TSV.gz`."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def check_output(output: PathLike | None, *inputs: PathLike | None) -> None:
+    """Refuse, before any long work, an output that cannot be written or would replace an input."""
+    if output is None or output == "-":
+        return
+    target = Path(output)
+    if target.is_dir():
+        raise TwinmineError(f"Cannot write {output}: it is a folder.")
+    if not target.absolute().parent.is_dir():
+        raise TwinmineError(f"Cannot write {output}: the folder {target.parent} does not exist.")
+    if target.is_file():
+        if any(path and Path(path).exists() and target.samefile(path) for path in inputs):
+            raise TwinmineError(f"Cannot write {output}: it is also an input.")
+        with target.open("rb") as file:
+            if file.read(15) == b"SQLite format 3":
+                raise TwinmineError(f"Cannot write {output}: that would replace a store.")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A temporary name to write under, which takes the place of `path` if all goes well."""
+    check_output(path)
+    if Path(path).exists() and not Path(path).is_file():
+        yield Path(path)  # a pipe or a device, which a rename would destroy
+        return
+    target = Path(path).resolve()
+    temporary = target.with_name(f".{uuid.uuid4().hex[:12]}.partial")
+    try:
+        yield temporary
+        if target.exists():
+            temporary.chmod(target.stat().st_mode)
+        temporary.replace(target)
+    except OSError as error:
+        raise TwinmineError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def write_bytes(path: PathLike | None) -> Iterator[BinaryIO]:
+    """A file to write, gzipped if its name ends in `.gz`. None or `-` is standard output."""
+    if path is None or path == "-":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        if Path(path).suffix.lower() == ".gz":
+            with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+                yield cast(BinaryIO, packed)
+        else:
+            yield file
+
+
+@contextmanager
+def write_text(path: PathLike | None) -> Iterator[TextIO]:
+    """As `write_bytes`, for UTF-8 text with LF line ends."""
+    if (path is None or path == "-") and not hasattr(sys.stdout, "buffer"):
+        yield sys.stdout  # a notebook takes text only
+        return
+    with write_bytes(path) as stream:
+        file = io.TextIOWrapper(stream, "utf-8", newline="\n")
+        try:
+            yield file
+        finally:
+            file.detach()

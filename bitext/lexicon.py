@@ -1,0 +1,172 @@
+"""Weighted translations between two languages, wherever they came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+
+from bitext.arrayfile import (
+    Section,
+    check_rows,
+    load_section,
+    pack_strings,
+    reporting_damage,
+    save_sections,
+    unpack_strings,
+)
+from bitext.errors import TwinmineError
+from bitext.files import PathLike
+from bitext.languages import LanguagePair, compatible, language_name
+from bitext.ragged import Floats, Ints, offsets_of
+from bitext.tokens import folded_words
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+FORMAT_VERSION = 1
+_TABLE_ARRAYS = ("offsets", "generated", "probabilities", "origins")
+
+
+class Translation(NamedTuple):
+    word: str
+    probability: float
+    origins: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """p(generated | given) in compressed rows, one for each given word, best entry first."""
+
+    offsets: Ints
+    generated: Ints
+    probabilities: Floats
+    origins: Ints  # bit k marks an entry that came from the lexicon's k-th origin
+
+    @classmethod
+    def from_entries(
+        cls,
+        given: Ints,
+        generated: Ints,
+        probabilities: Floats,
+        given_count: int,
+        origins: Ints | None = None,
+    ) -> Self:
+        """A table from distinct entries in any order."""
+        order = np.lexsort((generated, -probabilities, given))
+        return cls(
+            offsets_of(np.bincount(given, minlength=given_count)),
+            generated[order].astype(np.int32),
+            probabilities[order].astype(np.float32),
+            np.ones(len(order), np.uint32) if origins is None else origins[order].astype(np.uint32),
+        )
+
+    def given(self) -> Ints:
+        """The given word of each entry."""
+        return np.repeat(np.arange(len(self.offsets) - 1, dtype=np.int32), np.diff(self.offsets))
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Translations in both directions between folded words.
+
+    A phrase is its folded tokens joined by single spaces. Side 0 is the first language, and
+    `tables[side]` is given the words of that side.
+    """
+
+    languages: LanguagePair
+    words: tuple[list[str], list[str]]
+    tables: tuple[Table, Table]
+    counts: tuple[Floats, Floats]  # how often each word was seen; 0 where that is unknown
+    origins: tuple[str, ...]
+
+    @cached_property
+    def numbers(self) -> tuple[dict[str, int], dict[str, int]]:
+        first, second = ({word: i for i, word in enumerate(words)} for words in self.words)
+        return first, second
+
+    def side(self, language: str) -> int:
+        for side, own in enumerate(self.languages):
+            if compatible(language, own):
+                return side
+        raise self._mismatch([language])
+
+    def reversed(self) -> Self:
+        return type(self)(
+            self.languages[::-1],
+            self.words[::-1],
+            self.tables[::-1],
+            self.counts[::-1],
+            self.origins,
+        )
+
+    def oriented(self, languages: LanguagePair) -> Self:
+        """This lexicon with its sides in the order of `languages`."""
+        for lexicon in (self, self.reversed()):
+            if all(map(compatible, languages, lexicon.languages)):
+                return lexicon
+        raise self._mismatch(languages)
+
+    def translations(self, text: str, language: str, limit: int | None = None) -> list[Translation]:
+        """The translations of a word or phrase of `language`, best first."""
+        side = self.side(language)
+        numbers = self.numbers[side]
+        number = numbers.get(text.strip().lower(), numbers.get(" ".join(folded_words(text))))
+        if number is None:
+            return []
+        table = self.tables[side]
+        return [
+            Translation(
+                self.words[1 - side][table.generated[entry]],
+                float(table.probabilities[entry]),
+                tuple(name for k, name in enumerate(self.origins) if table.origins[entry] >> k & 1),
+            )
+            for entry in range(table.offsets[number], table.offsets[number + 1])[:limit]
+        ]
+
+    def matrix(self, side: int) -> "csr_array":
+        """`tables[side]` as a sparse matrix of given by generated words."""
+        from scipy.sparse import csr_array
+
+        table = self.tables[side]
+        shape = len(self.words[side]), len(self.words[1 - side])
+        return csr_array((table.probabilities, table.generated, table.offsets), shape, copy=True)
+
+    def section(self) -> Section:
+        arrays = {}
+        for side, table in enumerate(self.tables):
+            arrays |= {f"{name}{side}": getattr(table, name) for name in _TABLE_ARRAYS}
+            arrays[f"words{side}"] = pack_strings(self.words[side])
+            arrays[f"counts{side}"] = self.counts[side]
+        meta = {"languages": self.languages, "origins": self.origins}
+        return Section(FORMAT_VERSION, meta, arrays)
+
+    def save(self, path: PathLike) -> None:
+        save_sections(path, {"lexicon": self.section()})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """The lexicon in any model file."""
+        section = load_section(path, "lexicon", FORMAT_VERSION)
+        arrays = section.arrays
+        with reporting_damage(path):
+            words = unpack_strings(arrays["words0"]), unpack_strings(arrays["words1"])
+            counts = arrays["counts0"], arrays["counts1"]
+            tables = [Table(*(arrays[f"{name}{i}"] for name in _TABLE_ARRAYS)) for i in (0, 1)]
+            for side, table in enumerate(tables):
+                check_rows(table.offsets, table.generated, len(words[side]), len(words[1 - side]))
+                shapes = {table.generated.shape, table.probabilities.shape, table.origins.shape}
+                if len(shapes) > 1 or counts[side].shape != (len(words[side]),):
+                    raise ValueError("arrays differ in length")
+            first, second = section.meta["languages"]
+            origins = tuple(section.meta["origins"])
+            return cls((first, second), words, (tables[0], tables[1]), counts, origins)
+
+    def _mismatch(self, needed: Sequence[str]) -> TwinmineError:
+        def names(codes: Sequence[str]) -> str:
+            return " and ".join(f"{language_name(code)} ({code})" for code in codes)
+
+        return TwinmineError(
+            f"The model translates between {names(self.languages)}, but this needs {names(needed)}."
+        )

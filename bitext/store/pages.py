@@ -1,0 +1,109 @@
+"""Pages as extracted, and the addresses that gave no page."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from hashlib import blake2b
+from typing import NamedTuple
+
+import orjson
+
+from bitext.languages import compatible
+from bitext.records import Block, Link, Page, content_id
+from bitext.store.database import Store
+
+SCHEMA = """
+CREATE TABLE pages (
+    id TEXT PRIMARY KEY,
+    site TEXT NOT NULL REFERENCES sites ON DELETE CASCADE,
+    url TEXT NOT NULL,
+    variant TEXT NOT NULL,
+    title TEXT NOT NULL,
+    language TEXT NOT NULL,
+    licence TEXT NOT NULL,
+    skipped TEXT NOT NULL,  -- why there is no content; empty for a usable page
+    digest TEXT NOT NULL,
+    content BLOB            -- the page record, as zlib-compressed JSON
+);
+CREATE INDEX pages_by_site ON pages (site, url, variant, digest, skipped);
+CREATE INDEX pages_by_url ON pages (url);
+"""
+
+
+class PageRow(NamedTuple):
+    """A page ready to store. It is small, so it also suits the trip back from a worker."""
+
+    id: str
+    site: str
+    url: str
+    variant: str
+    title: str
+    language: str
+    licence: str
+    skipped: str
+    digest: str
+    content: bytes | None
+
+
+def page_row(site: str, page: Page) -> PageRow:
+    record = {field.name: getattr(page, field.name) for field in fields(Page)}
+    content = orjson.dumps(record, default=tuple)
+    digest = blake2b(content, digest_size=12).hexdigest()
+    described = page.url, page.variant, page.title, page.language, page.licence
+    return PageRow(page.id, site, *described, "", digest, zlib.compress(content, 1))
+
+
+def skipped_row(site: str, url: str, reason: str, variant: str = "") -> PageRow:
+    """An address that gave no page, such as one that is forbidden, missing or damaged."""
+    return PageRow(content_id(url, variant), site, url, variant, "", "", "", reason, "", None)
+
+
+def write_rows(store: Store, rows: Iterable[PageRow]) -> None:
+    store.conn.executemany("INSERT OR REPLACE INTO pages VALUES (?,?,?,?,?,?,?,?,?,?)", rows)
+
+
+def unpack_page(content: bytes) -> Page:
+    record = orjson.loads(zlib.decompress(content))
+    record["blocks"] = tuple(map(Block._make, record["blocks"]))
+    record["links"] = tuple(map(Link._make, record["links"]))
+    record["images"] = tuple(record["images"])
+    return Page(**record)
+
+
+def read_page(store: Store, page_id: str) -> Page | None:
+    row = store.execute("SELECT content FROM pages WHERE id = ?", [page_id]).fetchone()
+    return unpack_page(row[0]) if row and row[0] else None
+
+
+def read_pages(
+    store: Store, site: str | None = None, language: str | None = None
+) -> Iterator[Page]:
+    """The usable pages, in order of site and URL."""
+    where = "site = ?" if site else "? IS NULL"
+    for found, content in store.execute(
+        f"SELECT language, content FROM pages WHERE {where} AND skipped = '' "
+        "ORDER BY site, url, variant",
+        [site],
+    ):
+        if language is None or compatible(found, language):
+            yield unpack_page(content)
+
+
+def rows_at(store: Store, url: str) -> list[PageRow]:
+    rows = store.execute("SELECT * FROM pages WHERE url = ? ORDER BY variant", [url])
+    return [PageRow(*row) for row in rows]
+
+
+def count_pages(store: Store, site: str | None = None) -> dict[str, int]:
+    """How many addresses were skipped for each reason. The usable pages count under `""`."""
+    where = "site = ?" if site else "? IS NULL"
+    query = f"SELECT skipped, count(*) FROM pages WHERE {where} GROUP BY 1 ORDER BY 2 DESC, 1"
+    return dict(store.execute(query, [site]).fetchall())
+
+
+def digest_of_site(store: Store, site: str) -> str:
+    """A hash that changes whenever one of the site's usable pages does."""
+    rows = store.execute(
+        "SELECT digest FROM pages WHERE site = ? AND skipped = '' ORDER BY url, variant", [site]
+    )
+    return content_id(*(digest for (digest,) in rows))

@@ -1,0 +1,73 @@
+"""Texts to rows of word numbers, in bulk."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count, islice
+
+import numpy as np
+
+from bitext.ragged import Ints, Ragged
+from bitext.tokens import PREFIX_LENGTH, View, fold, split_words, view_of
+
+_MOST_CACHED_CHUNKS = 400_000
+
+
+def number_distinct(items: Iterable[str]) -> tuple[Ints, list[str]]:
+    """Each item's number, in order of first appearance, and the distinct items."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, items), np.int32), list(numbers)
+
+
+class Vocabulary:
+    """Numbers words in order of first appearance, as `encode` meets them.
+
+    Text repeats itself, so each distinct run of non-space characters is tokenised only once.
+    """
+
+    def __init__(
+        self, words: Iterable[str] = (), *, folded: bool = True, pretokenized: bool = False
+    ) -> None:
+        self.words = list(words)
+        self.numbers = {word: number for number, word in enumerate(self.words)}
+        self._folded = folded
+        self._pretokenized = pretokenized
+        self._forget_chunks()
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def add(self, word: str) -> int:
+        number = self.numbers.setdefault(word, len(self.words))
+        if number == len(self.words):
+            self.words.append(word)
+        return number
+
+    def encode(self, texts: Iterable[str]) -> Ragged:
+        """A row of word numbers for each text. New words are added."""
+        if len(self._chunk_numbers) > _MOST_CACHED_CHUNKS:
+            self._forget_chunks()
+        chunks: list[int] = []
+        ends = [0]
+        number_of_chunk = self._chunk_numbers.__getitem__
+        for text in texts:
+            chunks += map(number_of_chunk, text.split())
+            ends.append(len(chunks))
+        new = [self._split(chunk) for chunk in islice(self._chunk_numbers, len(self._chunks), None)]
+        self._chunks = Ragged.concatenate([self._chunks, Ragged.from_rows(new)])
+        tokens = self._chunks.take(np.array(chunks, np.int64))
+        return Ragged(tokens.values, tokens.offsets[ends])
+
+    def project(
+        self, view: View, language: str, prefix_length: int = PREFIX_LENGTH
+    ) -> tuple[Ints, list[str]]:
+        """Each word's number among the distinct forms of a view, and those forms."""
+        return number_distinct(view_of(self.words, view, language, prefix_length))
+
+    def _split(self, chunk: str) -> list[int]:
+        whole = self._pretokenized or (chunk.isascii() and chunk.isalnum())
+        words = [chunk] if whole else split_words(chunk)
+        return list(map(self.add, map(fold, words) if self._folded else words))
+
+    def _forget_chunks(self) -> None:
+        self._chunk_numbers: dict[str, int] = defaultdict(count().__next__)
+        self._chunks = Ragged.from_rows([])

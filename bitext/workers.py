@@ -1,0 +1,99 @@
+"""All parallel work: one ordered `map` over shards, on threads or processes.
+
+Shards must not depend on the number of workers. Results come back in order, so neither does output.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeVar
+
+from bitext.errors import TwinmineError
+
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
+
+_IDLE_SECONDS = 20  # also ends the workers of a parent that was killed
+
+
+@dataclass(frozen=True)
+class Workers:
+    """With no executor, the work is done in the calling thread."""
+
+    count: int = 1
+    executor: Executor | None = None
+
+    def map(self, function: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+        """Results in the shards' order. Only a few shards are in memory at a time."""
+        remaining = iter(shards)
+        first = list(islice(remaining, 2))
+        if self.executor is None or len(first) < 2:
+            yield from map(function, chain(first, remaining))
+            return
+        pending: deque[Future[Result]] = deque()
+        try:
+            for shard in chain(first, remaining):
+                pending.append(self.executor.submit(function, shard))
+                if len(pending) > 2 * self.count:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except BrokenExecutor as error:
+            raise TwinmineError("A worker was killed, perhaps for lack of memory.") from error
+        finally:
+            for future in pending:
+                future.cancel()
+
+
+SERIAL = Workers()
+
+
+def worker_count(requested: int | None = None) -> int:
+    """The number asked for, or by default every core that this process may use."""
+    if requested is None:
+        usable = getattr(os, "sched_getaffinity", None)
+        return len(usable(0)) if usable else os.cpu_count() or 1
+    if requested < 1:
+        raise TwinmineError(f"The number of workers must be at least 1, not {requested}.")
+    return requested
+
+
+@contextmanager
+def threads(requested: int | None = None) -> Iterator[Workers]:
+    """Workers for kernels, which release the GIL."""
+    count = worker_count(requested)
+    with ThreadPoolExecutor(count) as executor:
+        yield Workers(count, executor if count > 1 else None)
+
+
+@contextmanager
+def processes(requested: int | None = None) -> Iterator[Workers]:
+    """Workers for Python code. They neither fork nor import the user's script again."""
+    count = worker_count(requested)
+    if count == 1:
+        yield SERIAL
+        return
+    from loky import ProcessPoolExecutor
+
+    executor = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_ignore_interrupts)
+    try:
+        yield Workers(count, executor)
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _ignore_interrupts() -> None:
+    """Leave Ctrl-C to the parent, which stops its workers itself."""
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def shards_of(items: Iterable[Shard], size: int) -> Iterator[list[Shard]]:
+    remaining = iter(items)
+    while shard := list(islice(remaining, size)):
+        yield shard

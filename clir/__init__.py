@@ -1,0 +1,1 @@
+"""Indexes, query translation, ranking and experiments."""

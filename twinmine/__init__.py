@@ -1,0 +1,23 @@
+"""Mine parallel text from web sites, train translation models on it, and search with them.
+
+Each command has a function of the same name here. They load on first use, so importing is quick.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "TwinmineError": "bitext.errors",
+    "Lexicon": "bitext.lexicon",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'twinmine' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

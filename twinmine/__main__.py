@@ -1,0 +1,3 @@
+from twinmine.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The functions behind the commands. Users reach them as attributes of `twinmine`."""
