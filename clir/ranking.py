@@ -1,0 +1,188 @@
+"""Ranking documents for a query of weighted concepts."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from bitext.ragged import Floats, Ints
+from clir.collection import Collection, Postings
+from clir.query import Concept, Query
+
+_LOOKUP_COST = 4  # of finding one document in a posting list, in steps of reading the list
+_SAMPLED_PER_HIT = 32
+
+
+class Ranking(NamedTuple):
+    documents: Ints  # best first, and equal scores in the order of indexing
+    scores: Floats
+
+
+class Matches(NamedTuple):
+    """Where a concept's alternatives occur."""
+
+    concept: Concept
+    postings: list[Postings]
+
+    def document_frequency(self) -> float:
+        """The expected frequency (Darwish and Oard 2003), or that of the union (Pirkola 1998)."""
+        if self.concept.synonyms:
+            return len(np.unique(np.concatenate([found.documents for found in self.postings])))
+        return sum(weight * len(found.documents) for weight, found in self.weighted())
+
+    def collection_frequency(self) -> float:
+        return sum(weight * int(found.counts.sum()) for weight, found in self.weighted())
+
+    def weighted(self) -> list[tuple[float, Postings]]:
+        pairs = zip(self.concept.alternatives, self.postings, strict=True)
+        return [(alternative.weight, found) for alternative, found in pairs]
+
+
+class Model(Protocol):
+    """A score that is a sum over the concepts that a document holds."""
+
+    def rarity(self, matches: Matches) -> float: ...
+
+    def ceiling(self, matches: Matches, rarity: float) -> float: ...
+
+    def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats: ...
+
+
+class Bm25:
+    """idf · tf / (tf + k1 · (1 - b + b · length / mean length)), after Robertson et al. (1994)."""
+
+    def __init__(self, collection: Collection, k1: float, b: float) -> None:
+        self._size = len(collection)
+        relative = collection.lengths * (self._size / collection.total_length)
+        self._damping = (k1 * (1 - b + b * relative)).astype(np.float32)
+
+    def rarity(self, matches: Matches) -> float:
+        frequency = min(matches.document_frequency(), self._size)
+        return math.log((self._size + 1) / (frequency + 0.5))
+
+    def ceiling(self, matches: Matches, rarity: float) -> float:
+        return rarity
+
+    def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats:
+        return rarity * counts / (counts + self._damping.take(documents))
+
+
+class Likelihood:
+    """log(1 + (1 - λ) · p(concept | document) / (λ · p(concept | collection))).
+
+    Query likelihood with linear smoothing, as the ratio of Kraaij, Nie and Simard (2003).
+    """
+
+    def __init__(self, collection: Collection, smoothing: float) -> None:
+        self._odds = collection.total_length * (1 - smoothing) / smoothing
+        self._lengths = collection.lengths.clip(min=1).astype(np.float32)
+
+    def rarity(self, matches: Matches) -> float:
+        return self._odds / (matches.collection_frequency() + 0.5)
+
+    def ceiling(self, matches: Matches, rarity: float) -> float:
+        return math.log1p(rarity)
+
+    def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats:
+        shares = np.minimum(counts / self._lengths.take(documents), 1)
+        return np.log1p(rarity * shares)
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """Term-at-a-time scoring with the MaxScore cut of Turtle and Flood (1995).
+
+    Rare concepts come first. Once the common ones that remain cannot lift any other document
+    into the top, they are looked up for the contenders alone. The result is the same.
+    """
+
+    collection: Collection
+    model: Model
+
+    def rank(self, query: Query, depth: int) -> Ranking:
+        steps = []
+        for concept in query:
+            if concept.alternatives and concept.weight > 0:
+                found = [self.collection.match(one.pattern) for one in concept.alternatives]
+                matches = Matches(concept, found)
+                rarity = self.model.rarity(matches)
+                size = sum(len(one.documents) for one in found)
+                ceiling = concept.weight * self.model.ceiling(matches, rarity)
+                steps.append((size, ceiling, rarity, matches))
+        steps.sort(key=lambda step: step[0])
+
+        scores = np.zeros(len(self.collection), np.float32)
+        contenders = None
+        for place, (size, _, rarity, matches) in enumerate(steps):
+            if size > len(scores) // 8 > depth:
+                reach = sum(step[1] for step in steps[place:])
+                contenders = _contenders(scores, depth, reach, contenders)
+            if contenders is not None and len(contenders) * _LOOKUP_COST < size:
+                documents, counts = _counts_among(matches, contenders)
+            else:
+                documents, counts = _counts(matches, len(scores))
+            gain = self.model.gain(rarity, documents, counts)
+            np.add.at(scores, documents, matches.concept.weight * gain)
+        return best(scores, depth)
+
+
+def _counts(matches: Matches, size: int) -> tuple[Ints, Floats]:
+    """The documents that hold a concept, and its weighted count in each."""
+    documents = np.concatenate([found.documents for found in matches.postings], dtype=np.intp)
+    counts = np.concatenate(
+        [found.counts * np.float32(weight) for weight, found in matches.weighted()],
+        dtype=np.float32,
+    )
+    if len(matches.postings) == 1:
+        return documents, counts
+    if len(documents) < size // 16:
+        distinct, places = np.unique(documents, return_inverse=True)
+        sums = np.zeros(len(distinct), np.float32)
+        np.add.at(sums, places, counts)
+        return distinct, sums
+    sums = np.zeros(size, np.float32)
+    np.add.at(sums, documents, counts)
+    distinct = np.flatnonzero(sums > 0)
+    return distinct, sums[distinct]
+
+
+def _counts_among(matches: Matches, documents: Ints) -> tuple[Ints, Floats]:
+    sums = np.zeros(len(documents), np.float32)
+    for weight, found in matches.weighted():
+        if len(found.documents):
+            places = np.searchsorted(found.documents, documents.astype(found.documents.dtype))
+            held = found.documents.take(places, mode="clip") == documents
+            sums[held] += found.counts[places[held]].astype(np.float32) * np.float32(weight)
+    return documents[sums > 0], sums[sums > 0]
+
+
+def _leaders(scores: Floats, depth: int) -> Ints:
+    """The documents with the `depth` highest positive scores, and all that tie with them."""
+    sample = scores[:: max(len(scores) // (_SAMPLED_PER_HIT * depth), 1)]
+    sample = sample[sample > 0]
+    # The sample's own cut is too low if anything, and leaves few documents to look at.
+    floor = np.partition(sample, -depth)[-depth] if len(sample) > depth else 0
+    documents = np.flatnonzero(scores >= floor if floor else scores > 0)
+    if len(documents) <= depth:
+        return documents
+    found = scores[documents]
+    return documents[found >= np.partition(found, -depth)[-depth]]
+
+
+def _contenders(scores: Floats, depth: int, reach: float, among: Ints | None) -> Ints | None:
+    """The documents that could still reach the top by gaining `reach`; None if any could."""
+    known = scores if among is None else scores[among]
+    leaders = _leaders(known, depth)
+    needed = known[leaders].min() * 0.9999 - reach if len(leaders) >= depth else 0
+    if needed <= 0:
+        return among
+    kept = np.flatnonzero(known >= needed)
+    return kept if among is None else among[kept]
+
+
+def best(scores: Floats, depth: int) -> Ranking:
+    """The documents with the highest positive scores."""
+    documents = _leaders(scores, depth)
+    documents = documents[np.argsort(-scores[documents], kind="stable")[:depth]]
+    return Ranking(documents, scores[documents])

@@ -1,0 +1,69 @@
+"""Lists of strings that stay in the memory-mapped file, so that opening an index reads none."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bitext.ragged import Ints, offsets_of
+
+_LAST_CHARACTER = "\U0010ffff"
+
+
+class Strings:
+    def __init__(self, data: NDArray[np.uint8], offsets: Ints) -> None:
+        if data.dtype != np.uint8 or offsets.dtype != np.int64 or offsets[-1] != len(data):
+            raise ValueError("strings do not cover their bytes")
+        self.data, self.offsets = data, offsets
+        # Plain memory views are several times quicker to index than arrays.
+        self._bytes, self._offsets = data.data, offsets.data
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        encoded = [string.encode(errors="replace") for string in strings]
+        data = np.frombuffer(b"".join(encoded), np.uint8)
+        return cls(data, offsets_of(list(map(len, encoded))))
+
+    def arrays(self, name: str) -> dict[str, NDArray[Any]]:
+        return {name: self.data, f"{name}.offsets": self.offsets}
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, number: int) -> str:
+        piece = self._bytes[self._offsets[number] : self._offsets[number + 1]]
+        return str(piece, "utf-8", "replace")
+
+    def tolist(self) -> list[str]:
+        data = self.data.tobytes()
+        return [data[a:b].decode(errors="replace") for a, b in pairwise(self.offsets.tolist())]
+
+    def take(self, numbers: Ints) -> list[str]:
+        spans = zip(self.offsets[numbers].tolist(), self.offsets[numbers + 1].tolist(), strict=True)
+        data = self._bytes
+        return [str(data[start:end], "utf-8", "replace") for start, end in spans]
+
+
+class SortedStrings(Strings):
+    """Strings in the order of their code points."""
+
+    def find(self, string: str) -> int | None:
+        place = bisect_left(self, string)
+        return place if place < len(self) and self[place] == string else None
+
+    def starting_with(self, prefix: str) -> range:
+        start = bisect_left(self, prefix)
+        return range(start, bisect_left(self, prefix + _LAST_CHARACTER, start))
+
+    def ending_with(self, suffix: str, by_ending: Ints) -> Ints:
+        """`by_ending` numbers the strings in the order that they have when read backwards."""
+
+        def backwards(number: int) -> str:
+            return self[number][::-1]
+
+        order, wanted = by_ending.data, suffix[::-1]
+        start = bisect_left(order, wanted, key=backwards)
+        return by_ending[start : bisect_left(order, wanted + _LAST_CHARACTER, start, key=backwards)]
