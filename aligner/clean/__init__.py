@@ -1,0 +1,1 @@
+"""Scoring sentence pairs, and telling why the bad ones are bad."""

@@ -1,0 +1,50 @@
+"""A sentence pair as a corpus holds it: once, with what is known of its copies."""
+
+import unicodedata
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import regex
+
+from bitext.records import SentencePair
+
+# A score is a probability. Pairs that break a rule score 0, and no threshold admits them.
+DEFAULT_MIN_SCORE = 0.5
+LOWEST_SCORE = 0.0001
+LOW_SCORE = "low score"
+MOST_SOURCES = 100
+
+_DECORATION = regex.compile(r"[\p{Z}\p{C}[\p{P}--[#%&*/@\\]]]+", regex.V1)
+_ASCII_DECORATION = bytes(code for code in range(128) if _DECORATION.match(chr(code)))
+
+
+@dataclass(frozen=True, slots=True)
+class CorpusPair(SentencePair):
+    count: int = 1  # how often it was found, near duplicates included
+    sources: tuple[tuple[str, str], ...] = ()  # the URLs of up to MOST_SOURCES copies, `urls` first
+    site: str = ""
+    licence: str = ""
+
+
+def as_corpus_pair(pair: SentencePair) -> CorpusPair:
+    if isinstance(pair, CorpusPair):
+        return pair
+    sources = (pair.urls,) if any(pair.urls) else ()
+    return CorpusPair(
+        pair.texts, pair.urls, pair.score, pair.shape, pair.scores, pair.reason, 1, sources
+    )
+
+
+def essence(text: str) -> bytes:
+    """The text without case, spacing and punctuation, in which near duplicates differ."""
+    if text.isascii():
+        return text.encode().lower().translate(None, _ASCII_DECORATION)
+    packed = unicodedata.normalize("NFKC", text).casefold().encode(errors="replace")
+    rest = packed.translate(None, _ASCII_DECORATION).decode()
+    return (rest if rest.isalnum() else _DECORATION.sub("", rest)).encode()
+
+
+def near_key(texts: tuple[str, str]) -> int:
+    """A 64-bit number that near duplicates share, whichever side comes first."""
+    joined = b"\0".join(sorted(map(essence, texts)))
+    return int.from_bytes(blake2b(joined, digest_size=8).digest(), signed=True)

@@ -1,0 +1,101 @@
+"""Sentence pairs in delimited text: TSV, CSV and fast_align's `source ||| target`."""
+
+import csv
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TextIO
+
+from bitext.corpus import CorpusPair
+from bitext.errors import TwinmineError
+from bitext.files import PathLike, suffix_of
+from bitext.formats.columns import Columns, Layout, find_layout
+from bitext.formats.delimited import BARS, SAMPLE_LINES, as_cell, read_rows
+from bitext.languages import LanguagePair
+from bitext.records import SentencePair
+
+
+def read_table(
+    path: PathLike, languages: LanguagePair, columns: Columns | None = None
+) -> Iterator[tuple[SentencePair, list[str]]]:
+    """A pair for each row below the header, even a blank one, with all the row's cells."""
+    rows = read_rows(path, keep_blank=True)
+    sample = list(islice(rows, SAMPLE_LINES))
+    cells_of_sample = [cells for _, cells in sample]
+    if any(map(any, cells_of_sample)) and max(map(len, cells_of_sample)) < 2:
+        raise TwinmineError(
+            f"{path} has only one column. Give two line-parallel files, or one file with a tab "
+            f"or {BARS} between the two texts of a line."
+        )
+    layout = find_layout(cells_of_sample, languages, columns, path)
+    # An unquoted comma in a text would silently cut it short.
+    width = _even_width(cells_of_sample[layout.skipped :]) if suffix_of(path) == ".csv" else None
+    for number, cells in chain(sample[layout.skipped :], rows):
+        if width and any(cells[width:]):
+            raise TwinmineError(
+                f"{path}, line {number}: {len(cells)} cells, where other rows have {width}. "
+                "Put quotes around a text that holds the delimiter."
+            )
+        yield pair_of_cells(cells, layout), cells
+
+
+def pair_of_cells(cells: Sequence[str], layout: Layout) -> SentencePair:
+    (first, second), urls, score, _ = layout
+    try:
+        texts = cells[first], cells[second]
+        if urls is None and score is None:
+            return SentencePair(texts)
+        addresses = (cells[urls[0]], cells[urls[1]]) if urls else ("", "")
+    except IndexError:
+        return pair_of_cells([*cells, *[""] * (1 + max(first, second, *urls or ()))], layout)
+    has_score = score is not None and score < len(cells)
+    return SentencePair(texts, addresses, _score_of(cells[score or 0]) if has_score else 1.0)
+
+
+def write_tsv(
+    pairs: Iterable[SentencePair], file: TextIO, languages: LanguagePair, *, header: bool = False
+) -> None:
+    """`url1 url2 text1 text2 score count`, with no quoting. A rejected pair adds its reason."""
+    if header:
+        file.write("\t".join(_header(languages)) + "\n")
+    file.writelines("\t".join(_cells(pair)) + "\n" for pair in pairs)
+
+
+def write_csv(pairs: Iterable[SentencePair], file: TextIO, languages: LanguagePair) -> None:
+    """The columns of `write_tsv` for a spreadsheet, which must not take a text for a formula."""
+    file.write("\ufeff")
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(_header(languages))
+    writer.writerows(
+        [f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell for cell in _cells(pair)]
+        for pair in pairs
+    )
+
+
+def write_fast_align(pairs: Iterable[SentencePair], file: TextIO) -> None:
+    for pair in pairs:
+        first, second = (as_cell(text).replace(BARS, "| | |") for text in pair.texts)
+        file.write(f"{first} {BARS} {second}\n")
+
+
+def _header(languages: LanguagePair) -> list[str]:
+    return [*(f"url_{language}" for language in languages), *languages, "score", "count"]
+
+
+def _cells(pair: SentencePair) -> list[str]:
+    count = pair.count if isinstance(pair, CorpusPair) else 1
+    cells = [*map(as_cell, pair.urls + pair.texts), f"{pair.score:.3f}", str(count)]
+    return [*cells, pair.reason] if pair.reason else cells
+
+
+def _even_width(rows: Sequence[list[str]]) -> int | None:
+    widths = sorted(len(row) for row in rows if sum(map(bool, row)) > 1)
+    return widths[(len(widths) - 1) // 2] if widths else None
+
+
+def _score_of(cell: str) -> float:
+    try:
+        score = float(cell.replace(",", "."))
+    except ValueError:
+        return 1.0
+    return score if math.isfinite(score) else 1.0
