@@ -1,0 +1,168 @@
+"""The classic models: one table of word pairs, and what each model adds to it, trained by EM.
+
+With `agree`, a link is counted by the product of its posteriors in the two directions (Liang, Taskar
+and Klein 2006, "Alignment by agreement").
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from bitext.kernels import kernel
+from bitext.ragged import Floats, Ints
+from bitext.workers import Workers
+from tmtrain.words import hmm, positions
+from tmtrain.words.corpus import Corpus, Maps, Shard
+from tmtrain.words.forms import Forms
+from tmtrain.words.grids import Grid, Grids, by_source, transposed
+from tmtrain.words.table import WordPairs
+
+FLOOR = 1e-9  # the probability of a word pair that the table lacks
+HMM_NULL_PROBABILITY = 0.2
+
+Parameters = dict[str, Floats]
+
+
+@kernel
+def _gather(values: Floats, entries: Ints, out: Floats) -> None:
+    for cell in range(len(entries)):
+        out[cell] = values[np.uint32(entries[cell])]
+
+
+def gather(values: Floats, entries: Ints) -> Floats:
+    out = np.empty(len(entries), np.float32)
+    _gather(values, entries, out)
+    return out
+
+
+@kernel
+def _scatter(weights: Floats, entries: Ints, counts: Floats) -> None:
+    for cell in range(len(entries)):
+        counts[np.uint32(entries[cell])] += weights[cell]
+
+
+@kernel
+def _normalise(counts: Floats, given: Ints, totals: Floats, out: Floats) -> None:
+    for entry in range(len(given)):
+        totals[given[entry]] += counts[entry]
+    for entry in range(len(given)):
+        out[entry] = max(counts[entry] / (totals[given[entry]] + 1e-30), FLOOR)
+
+
+@dataclass(frozen=True)
+class Direction:
+    translation: Floats  # t(generated | given) for each entry, and last for a missing one
+    null: Floats  # t(generated | the null word)
+    placement: Parameters = field(default_factory=dict)  # all that is not lexical
+
+
+@dataclass(frozen=True)
+class ClassicModel:
+    kind: str  # the model that the parameters were last trained for
+    forms: tuple[Forms, Forms]
+    pairs: WordPairs
+    directions: tuple[Direction, Direction]
+
+    @classmethod
+    def uniform(cls, corpus: Corpus, forms: tuple[Forms, Forms]) -> Self:
+        maps = forms[0].number(corpus.words[0]), forms[1].number(corpus.words[1])
+        shards = (shard.mapped(maps) for shard in corpus.training_shards())
+        pairs = WordPairs.cooccurring(shards, (forms[0].size, forms[1].size))
+        forward, reverse = (
+            Direction(
+                np.full(len(pairs) + 1, 1 / size, np.float32), np.full(size, 1 / size, np.float32)
+            )
+            for size in pairs.sizes[::-1]
+        )
+        return cls("ibm1", forms, pairs, (forward, reverse))
+
+    def maps(self, words: tuple[list[str], list[str]]) -> Maps:
+        return self.forms[0].number(words[0]), self.forms[1].number(words[1])
+
+    def aligner(self, words: tuple[list[str], list[str]]) -> Callable[[Shard], Grids]:
+        """A function from a shard of numbers in `words` to its posteriors."""
+        maps = self.maps(words)
+
+        def align(shard: Shard) -> Grids:
+            shard = shard.mapped(maps)
+            grids = self._translations(shard, self.pairs.locate(shard))
+            for grid, direction in zip(grids, self.directions, strict=True):
+                _infer(self.kind, grid, direction.placement)
+            return grids
+
+        return align
+
+    def improved(
+        self, kind: str, shards: Iterable[Shard], workers: Workers, *, agree: bool = False
+    ) -> tuple[Self, Floats]:
+        """One round of EM over shards of forms. Also returns each direction's log-likelihood."""
+
+        def expect(shard: Shard) -> tuple[Ints, list[Floats], list[Parameters]]:
+            entries = self.pairs.locate(shard)
+            grids = self._translations(shard, entries)
+            statistics = []
+            for grid, direction in zip(grids, self.directions, strict=True):
+                own = _infer(kind, grid, direction.placement)
+                own["null"] = np.bincount(grid.generated.values, grid.null, len(direction.null))
+                statistics.append(own)
+            forward, reverse = by_source(grids)
+            weights = [np.multiply(forward, reverse, forward)] if agree else [forward, reverse]
+            return entries, weights, statistics
+
+        counts = [np.zeros(len(self.pairs) + 1) for _ in range(1 if agree else 2)]
+        totals: tuple[Parameters, Parameters] = {}, {}
+        for entries, weights, statistics in workers.map(expect, shards):
+            for own_weights, own_counts in zip(weights, counts, strict=True):
+                _scatter(own_weights, entries, own_counts)
+            for total, own in zip(totals, statistics, strict=True):
+                total |= {name: total.get(name, 0) + value for name, value in own.items()}
+
+        def maximise(given: int) -> Direction:
+            translation = np.full(len(self.pairs) + 1, FLOOR, np.float32)
+            sums = np.zeros(self.pairs.sizes[given])
+            _normalise(counts[0 if agree else given], self.pairs.words(given), sums, translation)
+            null = np.maximum(totals[given]["null"] / (totals[given]["null"].sum() + FLOOR), FLOOR)
+            placement = _refit(kind, self.directions[given].placement, totals[given])
+            return Direction(translation, null.astype(np.float32), placement)
+
+        forward, reverse = workers.map(maximise, (0, 1))
+        likelihoods = np.concatenate([total["likelihood"] for total in totals])
+        return replace(self, kind=kind, directions=(forward, reverse)), likelihoods
+
+    def _translations(self, shard: Shard, entries: Ints) -> Grids:
+        forward, reverse = self.directions
+        source, target = shard.sides
+        cells = transposed(gather(forward.translation, entries), source, target)
+        return (
+            Grid(source, target, cells, forward.null[target.values]),
+            Grid(target, source, gather(reverse.translation, entries), reverse.null[source.values]),
+        )
+
+
+def _infer(kind: str, grid: Grid, placement: Parameters) -> Parameters:
+    """Turn the grid into posteriors, and return the statistics that `_refit` needs."""
+    statistics: Parameters = {}
+    if kind == "ibm1":
+        likelihood = positions.infer_uniform(grid)
+    elif kind == "ibm2":
+        likelihood, statistics["moments"] = positions.infer_diagonal(grid, _tension(placement))
+    else:
+        jumps = placement.get("jumps", hmm.first_jumps(1))
+        classes = np.ones(len(grid.given.values), np.int32)
+        likelihood, statistics["jumps"] = hmm.infer_hmm(grid, classes, jumps, HMM_NULL_PROBABILITY)
+    return statistics | {"likelihood": np.array([likelihood])}
+
+
+def _tension(placement: Parameters) -> float:
+    return float(placement.get("tension", [positions.FIRST_TENSION])[0])
+
+
+def _refit(kind: str, placement: Parameters, statistics: Parameters) -> Parameters:
+    if kind == "ibm1":
+        return {}
+    if kind == "ibm2":
+        tension = positions.refit_tension(_tension(placement), statistics["moments"])
+        return {"tension": np.array([tension], np.float32)}
+    return {"jumps": hmm.refit_jumps(statistics["jumps"])}

@@ -1,0 +1,137 @@
+"""Sentence pairs as word numbers, in shards that are streamed once for each round."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from itertools import islice
+from typing import Self
+
+import numpy as np
+
+from bitext.ragged import Bools, Ints, Ragged, offsets_of
+from bitext.tokens import fold
+from bitext.vocabulary import Vocabulary, number_distinct
+from tmtrain.words.spool import Spool
+
+MAX_TRAINING_LENGTH = 200
+MAX_LINKED_LENGTH = 2_000
+
+_PAIRS_IN_A_SHARD = 300, 5_000  # shards grow, so that a small corpus still fills the cores
+_CELLS_IN_A_SHARD = 2_000_000
+
+Maps = tuple[Ints, Ints]  # for each side, a new number for every word
+
+
+@dataclass
+class Shard:
+    """Pairs of rows of word numbers. A pair has a cell for each source and target position."""
+
+    source: Ragged
+    target: Ragged
+    cell_offsets: Ints = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.cell_offsets = offsets_of(self.source.lengths * self.target.lengths)
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    @property
+    def sides(self) -> tuple[Ragged, Ragged]:
+        return self.source, self.target
+
+    @property
+    def cell_count(self) -> int:
+        return int(self.cell_offsets[-1])
+
+    def direction(self, given: int) -> tuple[Ragged, Ragged]:
+        """The given side, and then the generated one."""
+        return self.sides[given], self.sides[1 - given]
+
+    def mapped(self, maps: Maps) -> Self:
+        return type(self)(self.source.mapped(maps[0]), self.target.mapped(maps[1]))
+
+    def positions(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
+        """The pair, the source position and the target position of cells in ascending order."""
+        sizes = np.diff(np.searchsorted(cells, self.cell_offsets))
+        pairs = np.repeat(np.arange(len(self)), sizes)
+        within = (cells - self.cell_offsets[pairs]).astype(np.int32)
+        return pairs, *np.divmod(within, self.target.lengths.astype(np.int32)[pairs])
+
+    def usable(self, max_length: int) -> Bools:
+        lengths = self.source.lengths, self.target.lengths
+        return np.logical_and(np.minimum(*lengths) > 0, np.maximum(*lengths) <= max_length)
+
+    def limited(self, max_length: int) -> Self:
+        """The same pairs, with those emptied that are too long or lack a side."""
+        usable = self.usable(max_length)
+        if usable.all():
+            return self
+        return type(self)(*(side.where(np.repeat(usable, side.lengths)) for side in self.sides))
+
+
+class Corpus:
+    """Reads the pairs once. Only the vocabularies stay in memory."""
+
+    def __init__(
+        self,
+        pairs: Iterable[tuple[str, str]],
+        *,
+        pretokenized: bool = False,
+        max_length: int = MAX_TRAINING_LENGTH,
+    ) -> None:
+        self.pretokenized = pretokenized
+        self.max_length = max_length
+        self.size = self.empty = self.too_long = 0
+        self._spool = Spool()
+        self._digest = blake2b()
+        source, target = (Vocabulary(folded=False, pretokenized=pretokenized) for _ in range(2))
+        remaining = iter(pairs)
+        fewest, most = _PAIRS_IN_A_SHARD
+        while batch := list(islice(remaining, min(fewest + self.size // 6, most))):
+            sources, targets = zip(*batch, strict=True)
+            self._add(Shard(source.encode(sources), target.encode(targets)))
+
+        self.surfaces = source.words, target.words
+        folded = [number_distinct(map(fold, surfaces)) for surfaces in self.surfaces]
+        self.folding: Maps = folded[0][0], folded[1][0]
+        self.words = folded[0][1], folded[1][1]
+        self.counts = np.zeros(len(self.words[0])), np.zeros(len(self.words[1]))
+        for shard in self.training_shards():
+            for counts, side in zip(self.counts, shard.sides, strict=True):
+                counts += np.bincount(side.values, minlength=len(counts))
+
+    @property
+    def used(self) -> int:
+        """How many pairs take part in training."""
+        return self.size - self.empty - self.too_long
+
+    def fingerprint(self) -> str:
+        digest = self._digest.copy()
+        digest.update(repr((self.surfaces, self.max_length)).encode())
+        return digest.hexdigest()
+
+    def surface_shards(self) -> Iterator[Shard]:
+        """Every pair, whole, as numbers in `surfaces`."""
+        for source, source_offsets, target, target_offsets in self._spool:
+            yield Shard(Ragged(source, source_offsets), Ragged(target, target_offsets))
+
+    def training_shards(self) -> Iterator[Shard]:
+        """Every pair, emptied if it is unusable, as numbers in `words`."""
+        for shard in self.surface_shards():
+            yield shard.limited(self.max_length).mapped(self.folding)
+
+    def _add(self, batch: Shard) -> None:
+        lengths = batch.source.lengths, batch.target.lengths
+        empty = np.minimum(*lengths) == 0
+        self.size += len(batch)
+        self.empty += int(empty.sum())
+        self.too_long += int((~empty & ~batch.usable(self.max_length)).sum())
+        cells = np.cumsum(lengths[0] * lengths[1] * batch.usable(MAX_LINKED_LENGTH))
+        parts = cells * (cells[-1] // _CELLS_IN_A_SHARD + 1) // (cells[-1] + 1)
+        for rows in np.split(np.arange(len(batch)), np.flatnonzero(np.diff(parts)) + 1):
+            source, target = batch.source.take(rows), batch.target.take(rows)
+            arrays = source.values, source.offsets, target.values, target.offsets
+            self._spool.append(*arrays)
+            for array in arrays:
+                self._digest.update(array.data)

@@ -1,0 +1,186 @@
+"""Which word pairs have parameters, and where each cell of a shard finds its own.
+
+There is no hash table. A shard is walked by source word, through an inverted index: that word's
+row is scattered into a dense scratch array, and the sentences that hold it are streamed past.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from bitext.kernels import kernel
+from bitext.ragged import Bools, Floats, Ints, Ragged, offsets_of
+from bitext.workers import shards_of
+from tmtrain.words.corpus import Shard
+
+_SHARDS_MERGED_AT_ONCE = 40
+
+
+@kernel
+def _sort_by_key(keys: Ints, next_places: Ints, order: Ints) -> None:
+    for item in range(len(keys)):
+        order[next_places[keys[item]]] = item
+        next_places[keys[item]] += 1
+
+
+def group_by(keys: Ints, key_count: int) -> Ragged:
+    """For each key, the places that hold it, in ascending order."""
+    offsets = offsets_of(np.bincount(keys, minlength=key_count))
+    order = np.empty(len(keys), np.int32)
+    _sort_by_key(keys, offsets.copy(), order)
+    return Ragged(order, offsets)
+
+
+@kernel
+def _widen(
+    rows: Ints,
+    columns: Ints,
+    word_offsets: Ints,
+    pairs: Ints,
+    target: Ints,
+    target_offsets: Ints,
+    last_row: Ints,
+    new_rows: Ints,
+    new_columns: Ints,
+) -> None:
+    """Copy each row, and add the target words of the pairs that hold its source word."""
+    size = 0
+    for word in range(len(rows) - 1):
+        for entry in range(rows[word], rows[word + 1]):
+            last_row[columns[entry]] = word
+            new_columns[size] = columns[entry]
+            size += 1
+        for place in range(word_offsets[word], word_offsets[word + 1]):
+            pair = pairs[place]
+            for token in range(target_offsets[pair], target_offsets[pair + 1]):
+                new_columns[size] = target[token]
+                size += last_row[target[token]] != word
+                last_row[target[token]] = word
+        new_rows[word + 1] = size
+
+
+@kernel
+def _locate(
+    rows: Ints,
+    columns: Ints,
+    word_offsets: Ints,
+    first_cells: Ints,
+    first_targets: Ints,
+    widths: Ints,
+    target: Ints,
+    scratch: Ints,
+    entries: Ints,
+) -> None:
+    missing = len(columns)
+    for word in range(len(rows) - 1):
+        if word_offsets[word] == word_offsets[word + 1]:
+            continue
+        # Rows come in ascending order, so what an earlier one left is below this one's start.
+        start = rows[word]
+        for entry in range(np.uint64(start), np.uint64(rows[word + 1])):
+            scratch[np.uint32(columns[entry])] = entry
+        for place in range(word_offsets[word], word_offsets[word + 1]):
+            cell, token = np.uint64(first_cells[place]), np.uint64(first_targets[place])
+            for j in range(np.uint64(widths[place])):
+                found = scratch[np.uint32(target[token + j])]
+                entries[cell + j] = found if found >= start else missing
+
+
+@kernel
+def _sum_rows(
+    row_offsets: Ints,
+    order: Ints,
+    targets: Ints,
+    weights: Floats,
+    scratch: Ints,
+    rows: Ints,
+    columns: Ints,
+    sums: Floats,
+) -> None:
+    size = 0
+    for word in range(len(row_offsets) - 1):
+        for place in range(row_offsets[word], row_offsets[word + 1]):
+            item = order[place]
+            if scratch[targets[item]] < rows[word]:
+                scratch[targets[item]] = size
+                columns[size] = targets[item]
+                size += 1
+            sums[scratch[targets[item]]] += weights[item]
+        rows[word + 1] = size
+
+
+@dataclass(frozen=True)
+class WordPairs:
+    """A set of word pairs in compressed rows, one for each source word.
+
+    A pair's entry is its place in `columns`. Every other pair has the entry `len(self)`.
+    """
+
+    rows: Ints
+    columns: Ints
+    target_size: int
+
+    @classmethod
+    def cooccurring(cls, shards: Iterable[Shard], sizes: tuple[int, int]) -> Self:
+        """The pairs that share a sentence pair."""
+        rows, columns = np.zeros(sizes[0] + 1, np.int64), np.zeros(0, np.int32)
+        for group in shards_of(shards, _SHARDS_MERGED_AT_ONCE):
+            source = Ragged.concatenate(shard.source for shard in group)
+            target = Ragged.concatenate(shard.target for shard in group)
+            tokens = group_by(source.values, sizes[0])
+            # Room for the worst case costs nothing: pages that are never written are never mapped.
+            room = len(columns) + sum(shard.cell_count for shard in group) + 1
+            new_rows, new_columns = np.zeros_like(rows), np.empty(room, np.int32)
+            pairs = source.row_numbers()[tokens.values]
+            last_row = np.full(sizes[1], -1, np.int32)
+            _widen(
+                rows, columns, tokens.offsets, pairs, target.values, target.offsets, last_row,
+                new_rows, new_columns,
+            )  # fmt: skip
+            rows, columns = new_rows, new_columns[: new_rows[-1]]
+        return cls(rows, columns, sizes[1])
+
+    @classmethod
+    def summing(
+        cls, sources: Ints, targets: Ints, weights: Floats, sizes: tuple[int, int]
+    ) -> tuple[Self, Floats]:
+        """The distinct pairs among these, and the total weight of each."""
+        items = group_by(sources, sizes[0])
+        rows = np.zeros(sizes[0] + 1, np.int64)
+        columns, sums = np.empty(len(sources), np.int32), np.zeros(len(sources))
+        scratch = np.full(sizes[1], -1, np.int32)
+        _sum_rows(items.offsets, items.values, targets, weights, scratch, rows, columns, sums)
+        size = rows[-1]
+        return cls(rows, columns[:size].copy(), sizes[1]), sums[:size].astype(np.float32)
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return len(self.rows) - 1, self.target_size
+
+    def words(self, side: int) -> Ints:
+        """Each entry's word on one side."""
+        return self.columns if side else Ragged(self.columns, self.rows).row_numbers()
+
+    def where(self, keep: Bools) -> Self:
+        kept = np.flatnonzero(keep)
+        return type(self)(np.searchsorted(kept, self.rows), self.columns[kept], self.target_size)
+
+    def locate(self, shard: Shard) -> Ints:
+        """The entry of each cell. A pair's cells have a row for each source position."""
+        source, target = shard.sides
+        tokens = group_by(source.values, self.sizes[0])
+        pair_of_token = source.row_numbers()
+        widths = target.lengths[pair_of_token]
+        order = tokens.values
+        entries = np.empty(shard.cell_count, np.int32)
+        _locate(
+            self.rows, self.columns, tokens.offsets, offsets_of(widths)[order],
+            target.offsets[pair_of_token][order], widths[order], target.values,
+            np.full(self.target_size, -1, np.int32), entries,
+        )  # fmt: skip
+        return entries
