@@ -26,6 +26,11 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 FORMAT_VERSION = 1
+# The tags of Universal Dependencies, with one for both kinds of conjunction.
+PARTS_OF_SPEECH = (
+    *("NOUN", "PROPN", "VERB", "ADJ", "ADV", "PRON"),
+    *("DET", "ADP", "CONJ", "NUM", "INTJ", "PART"),
+)
 _TABLE_ARRAYS = ("offsets", "generated", "probabilities", "origins")
 
 
@@ -33,6 +38,11 @@ class Translation(NamedTuple):
     word: str
     probability: float
     origins: tuple[str, ...] = ()
+    parts_of_speech: tuple[str, ...] = ()
+
+
+def _marked(names: Sequence[str], bits: int) -> tuple[str, ...]:
+    return tuple(name for k, name in enumerate(names) if bits >> k & 1)
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,7 @@ class Table:
     generated: Ints
     probabilities: Floats
     origins: Ints  # bit k marks an entry that came from the lexicon's k-th origin
+    parts: Ints | None = None  # bit k marks PARTS_OF_SPEECH[k]; 0 where no dictionary gave one
 
     @classmethod
     def from_entries(
@@ -80,6 +91,7 @@ class Lexicon:
     tables: tuple[Table, Table]
     counts: tuple[Floats, Floats]  # how often each word was seen; 0 where that is unknown
     origins: tuple[str, ...]
+    null: tuple[Floats, Floats] | None = None  # p(word | the null word) for the words of each side
 
     @cached_property
     def numbers(self) -> tuple[dict[str, int], dict[str, int]]:
@@ -99,6 +111,7 @@ class Lexicon:
             self.tables[::-1],
             self.counts[::-1],
             self.origins,
+            self.null and self.null[::-1],
         )
 
     def oriented(self, languages: LanguagePair) -> Self:
@@ -120,7 +133,8 @@ class Lexicon:
             Translation(
                 self.words[1 - side][table.generated[entry]],
                 float(table.probabilities[entry]),
-                tuple(name for k, name in enumerate(self.origins) if table.origins[entry] >> k & 1),
+                _marked(self.origins, int(table.origins[entry])),
+                () if table.parts is None else _marked(PARTS_OF_SPEECH, int(table.parts[entry])),
             )
             for entry in range(table.offsets[number], table.offsets[number + 1])[:limit]
         ]
@@ -139,6 +153,10 @@ class Lexicon:
             arrays |= {f"{name}{side}": getattr(table, name) for name in _TABLE_ARRAYS}
             arrays[f"words{side}"] = pack_strings(self.words[side])
             arrays[f"counts{side}"] = self.counts[side]
+            if table.parts is not None:
+                arrays[f"parts{side}"] = table.parts
+            if self.null:
+                arrays[f"null{side}"] = self.null[side]
         meta = {"languages": self.languages, "origins": self.origins}
         return Section(FORMAT_VERSION, meta, arrays)
 
@@ -153,15 +171,19 @@ class Lexicon:
         with reporting_damage(path):
             words = unpack_strings(arrays["words0"]), unpack_strings(arrays["words1"])
             counts = arrays["counts0"], arrays["counts1"]
-            tables = [Table(*(arrays[f"{name}{i}"] for name in _TABLE_ARRAYS)) for i in (0, 1)]
-            for side, table in enumerate(tables):
-                check_rows(table.offsets, table.generated, len(words[side]), len(words[1 - side]))
-                shapes = {table.generated.shape, table.probabilities.shape, table.origins.shape}
-                if len(shapes) > 1 or counts[side].shape != (len(words[side]),):
+            null = (arrays["null0"], arrays["null1"]) if "null0" in arrays else None
+            tables = []
+            for side in (0, 1):
+                columns = [arrays[f"{name}{side}"] for name in _TABLE_ARRAYS]
+                columns += [arrays[f"parts{side}"]] if f"parts{side}" in arrays else []
+                check_rows(columns[0], columns[1], len(words[side]), len(words[1 - side]))
+                by_word = {counts[side].shape, (null or counts)[side].shape, (len(words[side]),)}
+                if len({column.shape for column in columns[1:]}) > 1 or len(by_word) > 1:
                     raise ValueError("arrays differ in length")
+                tables.append(Table(*columns))
             first, second = section.meta["languages"]
             origins = tuple(section.meta["origins"])
-            return cls((first, second), words, (tables[0], tables[1]), counts, origins)
+            return cls((first, second), words, (tables[0], tables[1]), counts, origins, null)
 
     def _mismatch(self, needed: Sequence[str]) -> TwinmineError:
         def names(codes: Sequence[str]) -> str:

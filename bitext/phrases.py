@@ -1,0 +1,47 @@
+"""Between phrases as people write them and as a lexicon holds them: folded tokens and spaces."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import regex
+from icu4py.breakers import WordBreaker
+
+from bitext.tokens import folded_words, is_unspaced
+
+_is_plain = regex.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*").fullmatch
+_is_han_or_kana = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+").fullmatch
+_INNER_MARK = regex.compile(r" ([-‐'/·・])(?: |$)")
+
+
+def fold_phrases(texts: Sequence[str]) -> list[str]:
+    """`" ".join(folded_words(text))` for each text, several times as fast on a dictionary."""
+    folded = list(texts)
+    unspaced = []
+    for place, text in enumerate(texts):
+        if _is_plain(text):
+            folded[place] = text.lower()
+        elif _is_han_or_kana(text) and unicodedata.is_normalized("NFKC", text):
+            unspaced.append(place)
+        else:
+            folded[place] = " ".join(folded_words(text))
+    if unspaced:
+        # Setting up ICU's breaker costs more than a word does, so one call cuts them all.
+        cut = " ".join(WordBreaker("\n".join([texts[place] for place in unspaced]), "und"))
+        for place, phrase in zip(unspaced, cut.split(" \n "), strict=True):
+            folded[place] = phrase
+    return folded
+
+
+def join_unspaced(phrase: str) -> str:
+    """The phrase with no space between tokens of a script that is written without."""
+    if phrase.isascii() or " " not in phrase:
+        return phrase
+    text, *rest = phrase.split(" ")
+    for token in rest:
+        text += token if is_unspaced(text[-1:]) and is_unspaced(token[:1]) else f" {token}"
+    return text
+
+
+def written(phrase: str) -> str:
+    """A lexicon's phrase as people write it: `l'eau` for `l ' eau`, `数据库` for `数据 库`."""
+    return _INNER_MARK.sub(r"\1", join_unspaced(phrase)) if " " in phrase else phrase

@@ -1,0 +1,1 @@
+"""Lexicons as wholes: building, importing and exporting, merging, pruning and composing."""

@@ -1,0 +1,1 @@
+"""Names and cognates: learning how two languages spell the same sounds."""

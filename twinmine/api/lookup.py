@@ -1,0 +1,94 @@
+"""Looking words up in a model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bitext.errors import TwinmineError
+from bitext.files import PathLike
+from bitext.languages import language_name, parse_language
+from bitext.lexicon import Lexicon, Translation
+from bitext.phrases import written
+from bitext.tokens import folded_words, is_word
+from tmtrain.lexicons.bundle import Bundle
+
+
+class Answer(NamedTuple):
+    word: str
+    translations: list[Translation]  # best first, and spaced as people write them
+    why_none: str = ""
+
+
+def lookup(
+    model: PathLike | Lexicon,
+    word: str,
+    language: str | None = None,
+    *,
+    k: int = 10,
+    spell: bool = False,
+    among: Sequence[str] | None = None,
+) -> list[Translation]:
+    """The `k` best translations of a word or phrase. See `lookup_all`."""
+    return lookup_all(model, [word], language, k=k, spell=spell, among=among)[0].translations
+
+
+def lookup_all(
+    model: PathLike | Lexicon,
+    words: Sequence[str],
+    language: str | None = None,
+    *,
+    k: int = 10,
+    spell: bool = False,
+    among: Sequence[str] | None = None,
+    workers: int | None = None,
+) -> list[Answer]:
+    """The `k` best translations of each word or phrase of `language`, by default the model's first.
+
+    If the model has learned names, it spells the words that have no entry, or with `spell` all of
+    them. With `among`, it matches each word by sound against those words of the other language.
+    """
+    if k < 1:
+        raise TwinmineError(f"Ask for at least 1 translation, not {k}.")
+    bundle = Bundle(model) if isinstance(model, Lexicon) else Bundle.load(model)
+    lexicon = bundle.lexicon
+    side = lexicon.side(parse_language(language)) if language else 0
+    source, target = lexicon.languages[side], lexicon.languages[1 - side]
+    by_sound = spell or among is not None
+    if by_sound and bundle.stored_names is None:
+        raise TwinmineError(
+            f"{bundle.source} has not learned names. Train with --model names, and merge that in."
+        )
+    found = [[] if by_sound else lexicon.translations(word, source, k) for word in words]
+    unknown = [place for place, translations in enumerate(found) if not translations]
+    if unknown and (names := bundle.names):
+        from bitext.workers import threads
+
+        asked = [words[place] for place in unknown]
+        with threads(workers) as pool:
+            if among is None:
+                guesses = names.spell(asked, source, k, pool)
+            else:
+                guesses = names.matcher(among, target).match(asked, k, pool)
+        for place, guess in zip(unknown, guesses, strict=True):
+            found[place] = guess
+    return [
+        Answer(word, [entry._replace(word=written(entry.word)) for entry in translations])
+        if translations
+        else Answer(word, [], _why_none(lexicon, side, word, among is not None))
+        for word, translations in zip(words, found, strict=True)
+    ]
+
+
+def _why_none(lexicon: Lexicon, side: int, word: str, matched: bool) -> str:
+    if matched:
+        return f"None of the given words sounds like {word!r}."
+    source, target = lexicon.languages[side], lexicon.languages[1 - side]
+    missing = f"No entry for {word!r} in {language_name(source)}"
+    tokens = folded_words(word)
+    if lexicon.translations(word, target, 1):
+        return f"{missing}, but it is known in {language_name(target)}: try --from {target}."
+    if " ".join(tokens) in lexicon.numbers[side]:
+        return f"{missing}: the model has seen it, but kept no translation."
+    known = [token for token in tokens if is_word(token) and lexicon.translations(token, source, 1)]
+    if known:
+        return f"{missing} as a whole. These of its words have one: {', '.join(known)}."
+    return f"{missing}: it is not among the model's {len(lexicon.words[side]):,} words and phrases."
