@@ -1,17 +1,14 @@
-"""Training word-alignment models on sentence pairs."""
+"""Training word-alignment models on sentence pairs in memory, silently."""
 
 from collections.abc import Iterable, Iterator
-
-import numpy as np
 
 from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
 from bitext.workers import SERIAL, Workers
-from tmtrain.words.classic import ClassicModel
 from tmtrain.words.corpus import Corpus
-from tmtrain.words.forms import Forms
 from tmtrain.words.links import LinkedPair
-from tmtrain.words.model import WordModel
+from tmtrain.words.model import WordModel, lexicon_of
+from tmtrain.words.rounds import Recipe, run_rounds
 
 
 def train_model(
@@ -23,16 +20,11 @@ def train_model(
     pretokenized: bool = False,
     workers: Workers = SERIAL,
 ) -> WordModel:
+    """Train both directions. `workers` are threads. With no usable pair, the lexicon is empty."""
+    recipe = Recipe(model, iterations)
     corpus = Corpus(pairs, pretokenized=pretokenized)
-    source, target = map(Forms.of, corpus.words, corpus.counts)
-    state = ClassicModel.uniform(corpus, (source, target))
-    maps = state.maps(corpus.words)
-    for kind in ["ibm1"] * (iterations or 3) + ["hmm"] * (0 if model == "quick" else 3):
-        shards = (shard.mapped(maps) for shard in corpus.training_shards() if shard.cell_count)
-        if corpus.used:
-            state, _ = state.improved(kind, shards, workers, agree=True)
-    counts = [np.bincount(maps[s], corpus.counts[s], state.forms[s].size)[:-1] for s in (0, 1)]
-    return WordModel(languages, state, (counts[0], counts[1]), pretokenized)
+    parameters = run_rounds(corpus, recipe, workers)
+    return WordModel(lexicon_of(parameters, corpus, languages, workers), parameters, pretokenized)
 
 
 def train_lexicon(
@@ -46,8 +38,9 @@ def train_lexicon(
 ) -> Lexicon:
     """The lexicon of `train_model`. `model="quick"` is the cheapest that is still useful."""
     return train_model(
-        pairs, languages, model=model, iterations=iterations, pretokenized=pretokenized, workers=workers
-    ).lexicon
+        pairs, languages, model=model, iterations=iterations, pretokenized=pretokenized,
+        workers=workers,
+    ).lexicon  # fmt: skip
 
 
 def link_pairs(

@@ -4,23 +4,26 @@ With `agree`, a link is counted by the product of its posteriors in the two dire
 and Klein 2006, "Alignment by agreement").
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
+from bitext.arrayfile import Section
 from bitext.kernels import kernel
 from bitext.ragged import Floats, Ints
 from bitext.workers import Workers
 from tmtrain.words import hmm, positions
 from tmtrain.words.corpus import Corpus, Maps, Shard
-from tmtrain.words.forms import Forms
+from tmtrain.words.forms import Forms, checked
 from tmtrain.words.grids import Grid, Grids, by_source, transposed
 from tmtrain.words.table import WordPairs
 
+FORMAT_VERSION = 1
 FLOOR = 1e-9  # the probability of a word pair that the table lacks
 HMM_NULL_PROBABILITY = 0.2
+_LEAST_SAVED = 1e-4
 
 Parameters = dict[str, Floats]
 
@@ -95,17 +98,28 @@ class ClassicModel:
         return align
 
     def improved(
-        self, kind: str, shards: Iterable[Shard], workers: Workers, *, agree: bool = False
+        self, kind: str, corpus: Corpus, workers: Workers, *, agree: bool = False
     ) -> tuple[Self, Floats]:
-        """One round of EM over shards of forms. Also returns each direction's log-likelihood."""
+        """One round of EM. Also returns each direction's log-likelihood."""
+        maps = self.maps(corpus.words)
+        placements = [
+            {
+                name: own.placement.get(name, first)
+                for name, first in _first_placement(kind, size).items()
+            }
+            for own, size in zip(self.directions, self.pairs.sizes, strict=True)
+        ]
 
         def expect(shard: Shard) -> tuple[Ints, list[Floats], list[Parameters]]:
+            shard = shard.mapped(maps)
             entries = self.pairs.locate(shard)
             grids = self._translations(shard, entries)
             statistics = []
-            for grid, direction in zip(grids, self.directions, strict=True):
-                own = _infer(kind, grid, direction.placement)
-                own["null"] = np.bincount(grid.generated.values, grid.null, len(direction.null))
+            for grid, placement, size in zip(
+                grids, placements, self.pairs.sizes[::-1], strict=True
+            ):
+                own = _infer(kind, grid, placement)
+                own["null"] = np.bincount(grid.generated.values, grid.null, size)
                 statistics.append(own)
             forward, reverse = by_source(grids)
             weights = [np.multiply(forward, reverse, forward)] if agree else [forward, reverse]
@@ -113,7 +127,7 @@ class ClassicModel:
 
         counts = [np.zeros(len(self.pairs) + 1) for _ in range(1 if agree else 2)]
         totals: tuple[Parameters, Parameters] = {}, {}
-        for entries, weights, statistics in workers.map(expect, shards):
+        for entries, weights, statistics in workers.map(expect, corpus.training_shards()):
             for own_weights, own_counts in zip(weights, counts, strict=True):
                 _scatter(own_weights, entries, own_counts)
             for total, own in zip(totals, statistics, strict=True):
@@ -124,12 +138,58 @@ class ClassicModel:
             sums = np.zeros(self.pairs.sizes[given])
             _normalise(counts[0 if agree else given], self.pairs.words(given), sums, translation)
             null = np.maximum(totals[given]["null"] / (totals[given]["null"].sum() + FLOOR), FLOOR)
-            placement = _refit(kind, self.directions[given].placement, totals[given])
+            placement = _refit(kind, placements[given], totals[given])
             return Direction(translation, null.astype(np.float32), placement)
 
         forward, reverse = workers.map(maximise, (0, 1))
         likelihoods = np.concatenate([total["likelihood"] for total in totals])
         return replace(self, kind=kind, directions=(forward, reverse)), likelihoods
+
+    def finished(self) -> Self:
+        """Without the word pairs that are improbable in both directions."""
+        forward, reverse = self.directions
+        keep = np.maximum(forward.translation, reverse.translation) >= _LEAST_SAVED
+        keep[-1] = True
+        forward, reverse = (
+            replace(own, translation=own.translation[keep]) for own in self.directions
+        )
+        return replace(self, pairs=self.pairs.where(keep[:-1]), directions=(forward, reverse))
+
+    def translations(self, given: int) -> Floats:
+        """p(generated | given) for each entry of `pairs`."""
+        return self.directions[given].translation[:-1]
+
+    def null(self, side: int) -> Floats:
+        return self.directions[1 - side].null
+
+    def section(self) -> Section:
+        arrays = self.pairs.arrays("pairs")
+        for side, own in enumerate(self.directions):
+            arrays[f"forms{side}"] = self.forms[side].packed()
+            named = own.placement | {"translation": own.translation, "null": own.null}
+            arrays |= {f"{name}{side}": array for name, array in named.items()}
+        meta = {"kind": self.kind, "prefix_length": self.forms[0].prefix_length}
+        return Section(FORMAT_VERSION, meta, arrays)
+
+    @classmethod
+    def from_section(cls, section: Section) -> Self:
+        arrays, kind = section.arrays, section.meta["kind"]
+        source, target = (
+            Forms.unpacked(arrays[f"forms{side}"], section.meta["prefix_length"]) for side in (0, 1)
+        )
+        pairs = WordPairs.from_arrays(arrays, "pairs", (source.size, target.size))
+        forward, reverse = (
+            Direction(
+                checked(arrays[f"translation{side}"], len(pairs) + 1),
+                checked(arrays[f"null{side}"], pairs.sizes[1 - side]),
+                {
+                    name: checked(arrays[f"{name}{side}"], *first.shape)
+                    for name, first in _first_placement(kind, pairs.sizes[side]).items()
+                },
+            )
+            for side in (0, 1)
+        )
+        return cls(kind, (source, target), pairs, (forward, reverse))
 
     def _translations(self, shard: Shard, entries: Ints) -> Grids:
         forward, reverse = self.directions
@@ -141,6 +201,15 @@ class ClassicModel:
         )
 
 
+def _first_placement(kind: str, given_size: int) -> Parameters:
+    """What a model starts from, where the simpler one before it has nothing to offer."""
+    if kind == "ibm1":
+        return {}
+    if kind == "ibm2":
+        return {"tension": np.array([positions.FIRST_TENSION], np.float32)}
+    return {"jumps": hmm.first_jumps(1)}
+
+
 def _infer(kind: str, grid: Grid, placement: Parameters) -> Parameters:
     """Turn the grid into posteriors, and return the statistics that `_refit` needs."""
     statistics: Parameters = {}
@@ -149,14 +218,14 @@ def _infer(kind: str, grid: Grid, placement: Parameters) -> Parameters:
     elif kind == "ibm2":
         likelihood, statistics["moments"] = positions.infer_diagonal(grid, _tension(placement))
     else:
-        jumps = placement.get("jumps", hmm.first_jumps(1))
+        jumps = placement["jumps"]
         classes = np.ones(len(grid.given.values), np.int32)
         likelihood, statistics["jumps"] = hmm.infer_hmm(grid, classes, jumps, HMM_NULL_PROBABILITY)
     return statistics | {"likelihood": np.array([likelihood])}
 
 
 def _tension(placement: Parameters) -> float:
-    return float(placement.get("tension", [positions.FIRST_TENSION])[0])
+    return float(placement["tension"][0])
 
 
 def _refit(kind: str, placement: Parameters, statistics: Parameters) -> Parameters:

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from bitext.errors import TwinmineError
 from bitext.ragged import Bools, Ints, Ragged, offsets_of
 from bitext.tokens import fold
 from bitext.vocabulary import Vocabulary, number_distinct
@@ -58,9 +59,14 @@ class Shard:
         within = (cells - self.cell_offsets[pairs]).astype(np.int32)
         return pairs, *np.divmod(within, self.target.lengths.astype(np.int32)[pairs])
 
+    def lacking_a_side(self) -> Bools:
+        return np.diff(self.cell_offsets) == 0
+
+    def longer_than(self, length: int) -> Bools:
+        return np.maximum(self.source.lengths, self.target.lengths) > length
+
     def usable(self, max_length: int) -> Bools:
-        lengths = self.source.lengths, self.target.lengths
-        return np.logical_and(np.minimum(*lengths) > 0, np.maximum(*lengths) <= max_length)
+        return ~(self.lacking_a_side() | self.longer_than(max_length))
 
     def limited(self, max_length: int) -> Self:
         """The same pairs, with those emptied that are too long or lack a side."""
@@ -80,7 +86,11 @@ class Corpus:
         pretokenized: bool = False,
         max_length: int = MAX_TRAINING_LENGTH,
     ) -> None:
-        self.pretokenized = pretokenized
+        if not 1 <= max_length <= MAX_LINKED_LENGTH:
+            raise TwinmineError(
+                f"The length cap must be from 1 to {MAX_LINKED_LENGTH:,} tokens, not {max_length:,}."
+            )
+        self.split_further = False  # whether tokens are not simply the words between spaces
         self.max_length = max_length
         self.size = self.empty = self.too_long = 0
         self._spool = Spool()
@@ -90,7 +100,11 @@ class Corpus:
         fewest, most = _PAIRS_IN_A_SHARD
         while batch := list(islice(remaining, min(fewest + self.size // 6, most))):
             sources, targets = zip(*batch, strict=True)
-            self._add(Shard(source.encode(sources), target.encode(targets)))
+            shard = Shard(source.encode(sources), target.encode(targets))
+            self._add(shard)
+            if not (pretokenized or self.split_further):
+                spaced = sum(len(text.split()) for text in sources + targets)
+                self.split_further = spaced != len(shard.source.values) + len(shard.target.values)
 
         self.surfaces = source.words, target.words
         folded = [number_distinct(map(fold, surfaces)) for surfaces in self.surfaces]
@@ -122,12 +136,11 @@ class Corpus:
             yield shard.limited(self.max_length).mapped(self.folding)
 
     def _add(self, batch: Shard) -> None:
-        lengths = batch.source.lengths, batch.target.lengths
-        empty = np.minimum(*lengths) == 0
+        empty = batch.lacking_a_side()
         self.size += len(batch)
         self.empty += int(empty.sum())
-        self.too_long += int((~empty & ~batch.usable(self.max_length)).sum())
-        cells = np.cumsum(lengths[0] * lengths[1] * batch.usable(MAX_LINKED_LENGTH))
+        self.too_long += int((~empty & batch.longer_than(self.max_length)).sum())
+        cells = np.cumsum(np.diff(batch.cell_offsets) * batch.usable(MAX_LINKED_LENGTH))
         parts = cells * (cells[-1] // _CELLS_IN_A_SHARD + 1) // (cells[-1] + 1)
         for rows in np.split(np.arange(len(batch)), np.flatnonzero(np.diff(parts)) + 1):
             source, target = batch.source.take(rows), batch.target.take(rows)

@@ -153,14 +153,14 @@ def symmetrise(shard: Shard, forward: Bools, reverse: Bools, method: str) -> Boo
     return simple["intersection"]
 
 
-def check_method(method: str) -> None:
+def check_method(method: str, threshold: float) -> None:
+    if not 0 < threshold < 1:
+        raise TwinmineError(f"The threshold must be between 0 and 1, not {threshold}.")
     if method not in METHODS:
         raise TwinmineError(f"Unknown link method {method!r}. Choose from {', '.join(METHODS)}.")
 
 
-def choose_links(
-    shard: Shard, grids: Grids, method: str, threshold: float
-) -> tuple[Ints, Floats]:
+def choose_links(shard: Shard, grids: Grids, method: str, threshold: float) -> tuple[Ints, Floats]:
     """The chosen cells, and the confidence in each."""
     forward, reverse = by_source(grids)
     confidences = (forward + reverse) / 2

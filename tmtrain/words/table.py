@@ -4,12 +4,14 @@ There is no hash table. A shard is walked by source word, through an inverted in
 row is scattered into a dense scratch array, and the sentences that hold it are streamed past.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
+from bitext.arrayfile import check_rows
 from bitext.kernels import kernel
 from bitext.ragged import Bools, Floats, Ints, Ragged, offsets_of
 from bitext.workers import shards_of
@@ -154,6 +156,17 @@ class WordPairs:
         _sum_rows(items.offsets, items.values, targets, weights, scratch, rows, columns, sums)
         size = rows[-1]
         return cls(rows, columns[:size].copy(), sizes[1]), sums[:size].astype(np.float32)
+
+    @classmethod
+    def from_arrays(
+        cls, arrays: Mapping[str, NDArray[Any]], name: str, sizes: tuple[int, int]
+    ) -> Self:
+        rows, columns = arrays[f"{name}_rows"], arrays[f"{name}_columns"]
+        check_rows(rows, columns, *sizes)
+        return cls(np.asarray(rows, np.int64), np.asarray(columns, np.int32), sizes[1])
+
+    def arrays(self, name: str) -> dict[str, NDArray[Any]]:
+        return {f"{name}_rows": self.rows, f"{name}_columns": self.columns}
 
     def __len__(self) -> int:
         return len(self.columns)

@@ -1,0 +1,211 @@
+"""Training a translation model, and linking the words of sentence pairs with it."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from bitext.errors import TwinmineError
+from bitext.files import PathLike, check_output
+from bitext.formats.columns import Columns
+from bitext.formats.pairs import Inputs, read_pairs, rereadable
+from bitext.formats.pharaoh import read_links
+from bitext.languages import LanguagePair, parse_pair
+from bitext.lexicon import Lexicon
+from bitext.progress import log, progress
+from bitext.workers import threads
+from tmtrain.words.accuracy import Accuracy
+from tmtrain.words.corpus import MAX_LINKED_LENGTH, MAX_TRAINING_LENGTH, Corpus
+from tmtrain.words.inputs import chosen_texts, is_fast_align_input, read_excluded
+from tmtrain.words.links import THRESHOLD, LinkedShard, check_method
+from tmtrain.words.model import WordModel, lexicon_of
+from tmtrain.words.outputs import LinkFiles
+from tmtrain.words.rounds import Recipe, Round, run_rounds
+
+
+def train(
+    inputs: Inputs,
+    output: PathLike,
+    *,
+    langs: str | Sequence[str],
+    model: str = "joint",
+    iterations: int | None = None,
+    pretokenized: bool | None = None,
+    columns: Columns | None = None,
+    min_score: float | None = None,
+    one_to_one: bool = False,
+    max_length: int = MAX_TRAINING_LENGTH,
+    unk: bool = False,
+    exclude: Inputs = (),
+    links: PathLike | None = None,
+    tokens: PathLike | None = None,
+    scores: PathLike | None = None,
+    method: str = "posterior",
+    threshold: float = THRESHOLD,
+    workers: int | None = None,
+) -> Lexicon:
+    """Train a model in both directions, save it as `output`, and return its lexicon.
+
+    `inputs` are stores, files of pairs, or two line-parallel files. `iterations` counts the rounds
+    of the model's last stage. `unk` pools the words that occur once. No pair is used that shares a
+    side with a file of `exclude`. `links`, `tokens` and `scores` are files that get one line for
+    each input pair. An interrupted run continues from `output` + `.checkpoint`.
+    """
+    languages = parse_pair(langs)
+    files = LinkFiles(links, tokens, scores)
+    excluded_paths = [exclude] if isinstance(exclude, str | os.PathLike) else list(exclude)
+    recipe = Recipe(model, iterations, unk)
+    check_method(method, threshold)
+    if output == "-":
+        raise TwinmineError("A model cannot go to standard output. Give a file, such as en-fr.tm.")
+
+    dropped: Counter[str] = Counter()
+    with rereadable(inputs) as paths:
+        _check_outputs([output, *files], [*paths, *excluded_paths])
+        pairs = read_pairs(paths, languages, columns=columns, min_score=min_score)
+        texts = chosen_texts(pairs, read_excluded(excluded_paths, languages), one_to_one, dropped)
+        split = is_fast_align_input(paths) if pretokenized is None else pretokenized
+        corpus = Corpus(texts, pretokenized=split, max_length=max_length)
+        _report_corpus(corpus, dropped, paths, languages)
+
+    is_device = Path(output).exists() and not Path(output).is_file()
+    checkpoint = None if is_device else Path(f"{output}.checkpoint")
+    with threads(workers) as pool:
+        parameters = run_rounds(
+            corpus, recipe, pool, lambda done: _report_round(done, languages), checkpoint
+        )
+        trained = WordModel(lexicon_of(parameters, corpus, languages, pool), parameters, split)
+        trained.save(output)
+        if any(files):
+            _write(trained.link_corpus(corpus, None, method, threshold, pool), corpus, files)
+    if checkpoint:
+        checkpoint.unlink(missing_ok=True)
+    sizes = (f"{len(words):,}" for words in trained.lexicon.words)
+    log.info("Wrote %s, with %s %s and %s %s words.", output, *_interleave(sizes, languages))
+    return trained.lexicon
+
+
+def links(
+    model: PathLike,
+    inputs: Inputs,
+    output: PathLike | None = None,
+    *,
+    langs: str | Sequence[str] | None = None,
+    pretokenized: bool | None = None,
+    columns: Columns | None = None,
+    gold: PathLike | None = None,
+    tokens: PathLike | None = None,
+    scores: PathLike | None = None,
+    method: str = "posterior",
+    threshold: float = THRESHOLD,
+    workers: int | None = None,
+) -> Accuracy | None:
+    """Write a line of links for each input pair to `output`, by default standard output.
+
+    `langs` is the order of the sides, by default the model's. Text is split as the model's was,
+    unless it comes as `|||` lines or with `gold` links, which both imply tokens. Given `gold`, the
+    result holds precision, recall and AER, and links are written only if there is an `output`.
+    For links in memory, use `WordModel.load(path).link(pairs)`.
+    """
+    files = LinkFiles(output or (None if gold else "-"), tokens, scores)
+    check_method(method, threshold)
+    trained = WordModel.load(model)
+    languages = parse_pair(langs) if langs else trained.languages
+    trained.lexicon.oriented(languages)
+    with rereadable(inputs) as paths:
+        _check_outputs(files, [model, gold, *paths])
+        if pretokenized is None:
+            pretokenized = trained.pretokenized or bool(gold) or is_fast_align_input(paths)
+        texts = (pair.texts for pair in read_pairs(paths, languages, columns=columns))
+        corpus = Corpus(texts, pretokenized=pretokenized)
+        if not corpus.size:
+            log.warning("There are no sentence pairs in %s.", ", ".join(map(str, paths)))
+    accuracy = Accuracy()
+    with threads(workers) as pool:
+        shards = trained.link_corpus(corpus, languages, method, threshold, pool)
+        _write(_scoring(shards, corpus.size, gold, accuracy) if gold else shards, corpus, files)
+    return accuracy if gold else None
+
+
+def _interleave(sizes: Iterable[str], languages: LanguagePair) -> list[str]:
+    return [word for both in zip(sizes, languages, strict=True) for word in both]
+
+
+def _check_outputs(outputs: Iterable[PathLike | None], inputs: Sequence[PathLike | None]) -> None:
+    seen = set()
+    for output in filter(None, outputs):
+        check_output(output, *inputs)
+        if (place := Path(output).resolve()) in seen:
+            raise TwinmineError(f"Two outputs go to {output}. Give each a file of its own.")
+        seen.add(place)
+
+
+def _report_corpus(
+    corpus: Corpus, dropped: Counter[str], paths: Sequence[PathLike], languages: LanguagePair
+) -> None:
+    reasons = dropped | Counter(
+        {
+            "with an empty side": corpus.empty - dropped.total(),
+            f"longer than {corpus.max_length:,} tokens": corpus.too_long,
+        }
+    )
+    lost = "".join(f"; {count:,} {reason}" for reason, count in reasons.items())
+    if not corpus.used:
+        raise TwinmineError(
+            f"Nothing to train on in {', '.join(map(str, paths))}: {corpus.size:,} "
+            f"{'-'.join(languages)} pairs read{lost}."
+        )
+    log.info("Training on %s of %s pairs%s.", f"{corpus.used:,}", f"{corpus.size:,}", lost)
+
+
+def _report_round(done: Round, languages: LanguagePair) -> None:
+    source, target = languages
+    log.info(
+        "Round %d of %d, %s: log-likelihood %.1f (%s given %s), %.1f (%s given %s); "
+        "perplexity %.1f, %.1f",
+        done.number, done.total, done.stage, done.log_likelihoods[0], target, source,
+        done.log_likelihoods[1], source, target, *done.perplexities,
+    )  # fmt: skip
+
+
+def _write(shards: Iterable[LinkedShard], corpus: Corpus, files: LinkFiles) -> None:
+    unlinked = 0
+
+    def counted() -> Iterator[LinkedShard]:
+        nonlocal unlinked
+        with progress("Linking pairs", corpus.size) as advance:
+            for linked in shards:
+                unlinked += int(linked.shard.longer_than(MAX_LINKED_LENGTH).sum())
+                advance(len(linked.shard))
+                yield linked
+
+    files.write(counted())
+    if unlinked:
+        log.warning(
+            "Pairs with no links, for having over %d tokens: %d.", MAX_LINKED_LENGTH, unlinked
+        )
+    if files.links and not files.tokens and corpus.split_further:
+        log.warning(
+            "The links count twinmine's tokens, not the words between spaces. Write those tokens "
+            "with --tokens FILE, or give --pretokenized if the text is already tokenised."
+        )
+
+
+def _scoring(
+    shards: Iterable[LinkedShard], size: int, gold: PathLike, accuracy: Accuracy
+) -> Iterator[LinkedShard]:
+    """Pass the shards on, adding each pair to `accuracy`."""
+    lines = list(read_links(gold))
+    if len(lines) < size or any(line.possible for line in lines[size:]):
+        raise TwinmineError(f"{gold} has {len(lines):,} lines of links, for {size:,} pairs.")
+    numbered = enumerate(lines, 1)
+    for shard in shards:
+        for pair, (number, line) in zip(shard.pairs(), numbered, strict=False):
+            height, width = map(len, pair.tokens)
+            if outside := sorted((i, j) for i, j in line.possible if i >= height or j >= width):
+                raise TwinmineError(
+                    f"{gold}, line {number}: the link {outside[0][0]}-{outside[0][1]} is outside "
+                    f"a pair of {height} and {width} tokens. Links count from 0, source first."
+                )
+            accuracy.add(pair.links, line)
+        yield shard
