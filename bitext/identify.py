@@ -13,6 +13,7 @@ Identifier = Literal["fast", "langdetect"]
 _LONGEST_SAMPLE = 20_000
 _SHORTEST_GUESS = 12  # bytes; below this no identifier beats chance by much
 _REFUSED_BY_CLD2 = regex.compile(r"[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}]")
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 # No identifier separates the members of these groups, so what a site says of them is trusted.
 _LOOKALIKES = ({"hr", "bs", "sr"}, {"id", "ms"}, {"no", "nn"})
 
@@ -46,11 +47,15 @@ def language_shares(text: str) -> dict[str, float]:
     if not sample.isprintable():
         sample = _REFUSED_BY_CLD2.sub(" ", sample)
     _, _, found = pycld2.detect(sample, isPlainText=True)
-    return {
-        "zh-Hans" if tag == "zh" else _code(tag): percent / 100
-        for _, tag, percent, _ in found
-        if _code(tag)
-    }
+    shares: dict[str, float] = {}
+    for _, tag, percent, _ in found:
+        if tag == "ja" and not _KANA.search(sample):
+            code = "zh"  # CLD2 takes some short Chinese for Japanese
+        else:
+            code = "zh-Hans" if tag == "zh" else _code(tag)
+        if code:
+            shares[code] = percent / 100
+    return shares
 
 
 def identify(text: str, identifier: Identifier = "fast") -> str:

@@ -9,6 +9,15 @@ from typing import Any
 _HOMES = {
     "TwinmineError": "bitext.errors",
     "Lexicon": "bitext.lexicon",
+    "mine": "twinmine.api.mining",
+    "status": "twinmine.api.status",
+    "explain": "twinmine.api.status",
+    "export": "twinmine.api.exporting",
+    "train": "twinmine.api.training",
+    "links": "twinmine.api.training",
+    "lookup": "twinmine.api.lookup",
+    "index": "twinmine.api.indexing",
+    "search": "twinmine.api.searching",
 }
 __all__ = sorted(_HOMES)
 

@@ -8,13 +8,16 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
 
-import sqlite_utils
-
 from bitext import store as store_package
 from bitext.errors import TwinmineError
 from bitext.files import PathLike
 
-Store = sqlite_utils.Database
+
+class Store(sqlite3.Connection):
+    @property
+    def conn(self) -> "Store":
+        return self
+
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"twin")
@@ -40,10 +43,8 @@ def open_store(
     if not missing and not is_sqlite(file):
         raise TwinmineError(f"{path} is not a twinmine store.")
     try:
-        connection = sqlite3.connect(file, timeout=_BUSY_SECONDS, isolation_level=None)
-        with closing(connection):
-            store = Store(connection, execute_plugins=False)
-            if mode == "create" and not store.table_names():
+        with closing(Store(file, timeout=_BUSY_SECONDS, isolation_level=None)) as store:
+            if mode == "create" and not store.execute("SELECT 1 FROM sqlite_master").fetchone():
                 _create_tables(store)
             _check_version(store, path)
             store.execute("PRAGMA synchronous = NORMAL")

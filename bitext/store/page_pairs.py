@@ -29,6 +29,7 @@ CREATE TABLE page_pairs (
 CREATE INDEX page_pairs_by_site ON page_pairs (site, url1, url2);
 CREATE INDEX page_pairs_by_page1 ON page_pairs (page1);
 CREATE INDEX page_pairs_by_page2 ON page_pairs (page2);
+CREATE INDEX page_pairs_by_machine ON page_pairs (site) WHERE machine_translation != '';
 CREATE TABLE unpaired (
     page TEXT NOT NULL,
     languages TEXT NOT NULL,
@@ -44,6 +45,7 @@ CREATE TABLE naming_rules (
     second TEXT NOT NULL,
     support INTEGER NOT NULL
 );
+CREATE INDEX naming_rules_by_site ON naming_rules (site);
 """
 
 _COLUMNS = "page1, page2, url1, url2, language1, language2, score, evidence, reason"
@@ -116,7 +118,8 @@ def read_page_pairs(
     """The kept pairs, and on request the others, with their sides in the order of `languages`."""
     for row in store.execute(
         f"SELECT {_COLUMNS} FROM page_pairs WHERE (?1 IS NULL OR site = ?1) "
-        "AND (?2 OR reason = '') AND (?3 OR machine_translation = '') ORDER BY site, url1, url2, id",
+        "AND (?2 OR reason = '') AND (?3 OR machine_translation = '') "
+        "ORDER BY site, url1, url2, id",
         [site, rejected, machine_translated],
     ):
         if all(map(compatible, row[4:6], languages)):
@@ -156,3 +159,12 @@ def read_naming_rules(store: Store, site: str) -> dict[str, list[NamingRule]]:
     ):
         rules.setdefault(languages, []).append(NamingRule(*rule))
     return rules
+
+
+def count_machine_translated(store: Store, site: str | None = None) -> int:
+    """How many kept pairs show signs of machine translation."""
+    query = (
+        "SELECT count(*) FROM page_pairs WHERE machine_translation != '' AND reason = '' "
+        "AND (?1 IS NULL OR site = ?1)"
+    )
+    return int(store.execute(query, [site]).fetchone()[0])

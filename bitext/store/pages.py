@@ -1,7 +1,7 @@
 """Pages as extracted, and the addresses that gave no page."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import fields
 from hashlib import blake2b
 from typing import NamedTuple
@@ -26,6 +26,7 @@ CREATE TABLE pages (
     content BLOB            -- the page record, as zlib-compressed JSON
 );
 CREATE INDEX pages_by_site ON pages (site, url, variant, digest, skipped);
+CREATE INDEX pages_by_outcome ON pages (site, skipped);
 CREATE INDEX pages_by_url ON pages (url);
 """
 
@@ -60,6 +61,20 @@ def skipped_row(site: str, url: str, reason: str, variant: str = "") -> PageRow:
 
 def write_rows(store: Store, rows: Iterable[PageRow]) -> None:
     store.conn.executemany("INSERT OR REPLACE INTO pages VALUES (?,?,?,?,?,?,?,?,?,?)", rows)
+
+
+def write_unless_lost(store: Store, rows: Iterable[PageRow]) -> None:
+    """As `write_rows`, but a failed capture of an address does not replace a good one."""
+    for row in rows:
+        conflict = "IGNORE" if row.skipped.startswith(("HTTP", "WARC")) else "REPLACE"
+        store.execute(f"INSERT OR {conflict} INTO pages VALUES (?,?,?,?,?,?,?,?,?,?)", row)
+
+
+def delete_pages_under(store: Store, site: str, prefix: str, keep: Container[str]) -> None:
+    """Delete the site's pages whose address starts with `prefix` and is not in `keep`."""
+    rows = store.execute("SELECT url FROM pages WHERE site = ?", [site]).fetchall()
+    gone = [(site, url) for (url,) in rows if url.startswith(prefix) and url not in keep]
+    store.conn.executemany("DELETE FROM pages WHERE site = ? AND url = ?", gone)
 
 
 def unpack_page(content: bytes) -> Page:
@@ -107,3 +122,8 @@ def digest_of_site(store: Store, site: str) -> str:
         "SELECT digest FROM pages WHERE site = ? AND skipped = '' ORDER BY url, variant", [site]
     )
     return content_id(*(digest for (digest,) in rows))
+
+
+def urls_ending_with(store: Store, ending: str, limit: int) -> list[str]:
+    query = "SELECT url FROM pages WHERE substr(url, -length(?1)) = ?1 ORDER BY url LIMIT ?2"
+    return [url for (url,) in store.execute(query, [f"/{ending}", limit])]

@@ -44,6 +44,11 @@ def set_note(store: Store, site: str, note: str) -> None:
     store.execute("UPDATE sites SET note = ? WHERE name = ?", [note, site])
 
 
+def mined_from(store: Store, site: str) -> str:
+    row = store.execute("SELECT mined_from FROM sites WHERE name = ?", [site]).fetchone()
+    return row[0] if row else ""
+
+
 def set_mined_from(store: Store, site: str, fingerprint: str) -> None:
     store.execute("UPDATE sites SET mined_from = ? WHERE name = ?", [fingerprint, site])
 
@@ -72,9 +77,10 @@ def set_funnel(
 
 def read_funnel(store: Store, site: str | None = None) -> dict[tuple[str, str], dict[str, int]]:
     """The counts by stage and languages, largest first, for one site or summed over all."""
+    where = "site = ?" if site else "? IS NULL"
     funnel: dict[tuple[str, str], dict[str, int]] = {}
     for stage, languages, outcome, count in store.execute(
-        "SELECT stage, languages, outcome, sum(count) FROM funnel WHERE ?1 IS NULL OR site = ?1 "
+        f"SELECT stage, languages, outcome, sum(count) FROM funnel WHERE {where} "
         "GROUP BY 1, 2, 3 ORDER BY 4 DESC, 3",
         [site],
     ):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -76,7 +77,7 @@ def _without_running_heads(sheets: Sequence[Sequence[_Line]]) -> list[_Line]:
 def _paragraphs(lines: Sequence[_Line]) -> Iterator[Block]:
     words = count_words(line.text for line in lines)
     height = median(line.height for line in lines) or 1.0
-    drops = sorted(a.bottom - b.bottom for a, b in zip(lines, lines[1:], strict=False))
+    drops = sorted(a.bottom - b.bottom for a, b in pairwise(lines))
     drops = [drop for drop in drops if drop > height / 2] or [height]
     leading = min(drops[len(drops) // 5], 2 * height)
     width = sorted(line.right - line.left for line in lines)[len(lines) * 9 // 10]

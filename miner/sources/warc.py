@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
@@ -10,23 +9,20 @@ from bitext.errors import TwinmineError
 from bitext.files import PathLike, open_bytes
 from bitext.progress import log
 from miner.extract.page import MAX_BYTES
+from miner.sources.download import Download
 
-
-class Download(NamedTuple):
-    """A document as it was served. Header names are in lower case."""
-
-    url: str
-    body: bytes
-    headers: dict[str, str]
-    skipped: str = ""  # why the body is of no use, if it is not
+_DAMAGED = "WARC record cut off or damaged"
 
 
 def is_warc(path: PathLike) -> bool:
     return Path(path).name.lower().removesuffix(".gz").endswith((".warc", ".arc"))
 
 
-def read_warc(path: PathLike) -> Iterator[Download]:
-    """Each response or resource, decoded. A file that breaks off gives its whole records."""
+def read_warc(path: PathLike, endings: tuple[str, ...] = ("",)) -> Iterator[Download]:
+    """Each response or resource whose address has one of the `endings`, decoded.
+
+    A file that breaks off gives its whole records.
+    """
     with open_bytes(path) as start:
         if start.peek(9).startswith(b"filedesc:"):
             raise TwinmineError(f"{path} is an ARC file. `warcio recompress` makes a WARC of it.")
@@ -37,12 +33,13 @@ def read_warc(path: PathLike) -> Iterator[Download]:
             for record in ArchiveIterator(stream, record_types=wanted, parse_http=False):
                 url = (record.headers.get("WARC-Target-URI") or "").strip("<>").replace(" ", "%20")
                 count += 1
-                if url.startswith(("http://", "https://")):
+                if url.startswith(("http://", "https://")) and url.endswith(endings):
                     yield _download(url, record)
         except OSError as error:
             if not count:
                 raise TwinmineError(f"{path} is not a readable WARC file: {error}.") from error
-            log.warning("%s breaks off after %d records (%s).", path, count, error)
+            if "" in endings:
+                log.warning("%s breaks off after %d records (%s).", path, count, error)
 
 
 def _download(url: str, record: WarcRecord) -> Download:
@@ -54,7 +51,7 @@ def _download(url: str, record: WarcRecord) -> Download:
             headers = {}
             for name, value in http.items():
                 name = name.lower()
-                headers[name] = f"{headers[name]}, {value}" if name in headers else value
+                headers[name] = f"{headers[name]}\n{value}" if name in headers else value
             if http.status_code != 200:
                 return Download(url, b"", headers, f"HTTP {http.status_code}")
         body = record.reader.read(min(record.content_length, MAX_BYTES) + 1)
@@ -62,9 +59,9 @@ def _download(url: str, record: WarcRecord) -> Download:
             body += more  # a compressed body is longer than its record
     except OSError:
         log.warning("The WARC record of %s is cut off or damaged, and is left out.", url)
-        return Download(url, b"", headers, "WARC record cut off or damaged")
+        return Download(url, b"", headers, _DAMAGED)
     if len(body) > MAX_BYTES:
         return Download(url, b"", headers, "too large")
     if record.headers.get("WARC-Truncated"):
-        return Download(url, b"", headers, "WARC record cut off or damaged")
-    return Download(url, body, headers)
+        return Download(url, b"", headers, _DAMAGED)
+    return Download(url, body, headers, variant=record.headers.get("Twinmine-Variant") or "")

@@ -1,0 +1,155 @@
+"""Pages as weighted terms that both languages share, or that a lexicon carries across."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from anyascii import anyascii
+from scipy.sparse import csr_array, diags_array, hstack
+
+from bitext.cognates import cognate_key
+from bitext.lexicon import Lexicon
+from bitext.ragged import Floats, Ints, Ragged, offsets_of
+from bitext.retrieval import strongest_per_row, top_k, unit_rows
+from bitext.tokens import is_unspaced, is_word
+from bitext.vocabulary import Vocabulary, number_distinct
+from bitext.workers import shards_of
+from miner.pair.sides import Side
+
+_COGNATE_LETTERS = 6
+_TRANSLATIONS = 3  # of each word
+_LEAST_PROBABILITY = 0.1
+_QUERY_TERMS = 48
+_POSTINGS = 100  # kept for each term, so that a query's cost does not grow with the site
+_PAIRS_PER_STEP = 4_096
+
+
+class Space(NamedTuple):
+    """Both sides' pages as rows of length 1, over the same terms."""
+
+    first: csr_array
+    second: csr_array
+
+    def cosines(self, first: Ints, second: Ints) -> Floats:
+        steps = shards_of(range(len(first)), _PAIRS_PER_STEP)
+        parts = [self.first[first[s]].multiply(self.second[second[s]]).sum(axis=1) for s in steps]
+        return np.concatenate([np.zeros(0, np.float32), *parts])
+
+    def neighbours(self, count: int) -> set[tuple[int, int]]:
+        """The pairs in which either page is among the other's nearest."""
+        pairs: set[tuple[int, int]] = set()
+        for forward, (queries, documents) in ((True, self), (False, self[::-1])):
+            index = strongest_per_row(csr_array(documents.T), _POSTINGS)
+            rows = top_k(strongest_per_row(queries, _QUERY_TERMS), csr_array(index.T), count).rows
+            ends = np.nonzero(rows >= 0)[0].tolist(), rows[rows >= 0].tolist()
+            pairs.update(zip(*(ends if forward else ends[::-1]), strict=True))
+        return pairs
+
+
+def count_matrix(rows: Ragged, width: int) -> csr_array:
+    ones = np.ones(len(rows.values), np.float32)
+    matrix = csr_array((ones, rows.values, rows.offsets), (len(rows), width), copy=True)
+    matrix.sum_duplicates()
+    return matrix
+
+
+def shared_space(first: csr_array, second: csr_array) -> Space:
+    """TF-IDF over the terms that both sides have, in so far as they have them equally often."""
+    spreads = [(counts > 0).sum(axis=0) / counts.shape[0] for counts in (first, second)]
+    rarer, commoner = np.minimum(*spreads), np.maximum(*spreads) + 1e-9
+    weights = np.log1p(1 / commoner) * np.sqrt(rarer / commoner)
+    return Space(_weighted(first, weights), _weighted(second, weights))
+
+
+def term_space(first: Sequence[Sequence[str]], second: Sequence[Sequence[str]]) -> Space:
+    """The shared space of pages that are given as lists of terms."""
+    pages = [*first, *second]
+    numbers, terms = number_distinct(chain.from_iterable(pages))
+    rows = Ragged(numbers, offsets_of([len(page) for page in pages]))
+    counts = count_matrix(rows, max(len(terms), 1))
+    return shared_space(counts[: len(first)], counts[len(first) :])
+
+
+def _weighted(counts: csr_array, weights: Floats) -> csr_array:
+    damped = counts.log1p()
+    damped.data *= weights[damped.indices]
+    damped.eliminate_zeros()
+    return unit_rows(damped)
+
+
+class Content:
+    """The words of both sides' pages. Each distinct block is tokenised once."""
+
+    def __init__(self, first: Side, second: Side) -> None:
+        pages = [profile.content for profile in (*first.profiles, *second.profiles)]
+        numbers, texts = number_distinct(block.text for blocks in pages for block in blocks)
+        vocabulary = Vocabulary()
+        tokens = vocabulary.encode(texts)
+        self._words = vocabulary.words or [""]
+        self._numbers = vocabulary.numbers
+        tokens = tokens.where(np.array([is_word(word) for word in self._words])[tokens.values])
+        blocks = count_matrix(Ragged(numbers, offsets_of([len(p) for p in pages])), len(texts))
+        counts = csr_array(blocks @ count_matrix(tokens, len(self._words)))
+        self._counts = counts[: len(first)], counts[len(first) :]
+
+    def cognates(self) -> Space:
+        """Numbers, names and words that begin alike."""
+        numbers, keys = number_distinct(map(_cognate_key, self._words))
+        grouping = count_matrix(Ragged(numbers, np.arange(len(numbers) + 1)), len(keys))
+        return shared_space(*(csr_array(counts @ grouping) for counts in self._counts))
+
+    def translations(self, lexicon: Lexicon) -> Space:
+        """Each page's own words beside its translated ones, so that a cosine is the mean of the
+        cosines in the two languages. The lexicon's sides are in the order of ours.
+        """
+        known = [
+            np.array([self._numbers.get(word, -1) for word in words], np.int64)
+            for words in lexicon.words
+        ]
+        halves = []
+        for side in (0, 1):
+            carried = csr_array(self._counts[side] @ self._table(lexicon, side, known))
+            own = self._counts[1 - side]
+            rarity = np.log((own.shape[0] + 1) / ((own > 0).sum(axis=0) + 0.5))
+            # A word that no translation leads to could only lower every cosine of its page.
+            weights = rarity * (carried.sum(axis=0) > 0) * (own.sum(axis=0) > 0)
+            halves.append((_weighted(carried, weights), _weighted(own, weights)))
+        (first_carried, second_own), (second_carried, first_own) = halves
+        scale = np.float32(np.sqrt(0.5))
+        return Space(
+            csr_array(hstack([first_carried, first_own], format="csr") * scale),
+            csr_array(hstack([second_own, second_carried], format="csr") * scale),
+        )
+
+    def _table(self, lexicon: Lexicon, side: int, known: Sequence[Ints]) -> csr_array:
+        """The likeliest translations of our words. One that has none stands for itself."""
+        table = lexicon.tables[side]
+        rows = table.given()
+        given, generated = known[side][rows], known[1 - side][table.generated]
+        keep = (given >= 0) & (generated >= 0) & (table.probabilities >= _LEAST_PROBABILITY)
+        keep &= np.arange(len(rows)) - table.offsets[rows] < _TRANSLATIONS
+        shape = len(self._words), len(self._words)
+        matrix = csr_array((table.probabilities[keep], (given[keep], generated[keep])), shape)
+        return csr_array(matrix + diags_array((matrix.sum(axis=1) == 0).astype(np.float32)))
+
+
+def _cognate_key(word: str) -> str:
+    if word[0].isdigit():
+        return anyascii(word).replace(",", "").replace(".", "")
+    if len(word) < 4 or is_unspaced(word):  # once romanised, these would match by accident
+        return word
+    return cognate_key(word, _COGNATE_LETTERS)
+
+
+def markup_terms(side: Side) -> list[list[str]]:
+    """What translators leave alone: images, ids, and links that lead to no page of this side."""
+    own = {url for url, _ in side.addresses}
+    return [
+        [
+            *profile.page.images,
+            *{f"#{block.anchor}" for block in profile.content},
+            *(link.url for link in profile.page.links if link.url not in own),
+        ]
+        for profile in side.profiles
+    ]

@@ -1,0 +1,87 @@
+"""Deciding which of a site's pages are twins."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bitext.languages import LanguagePair
+from bitext.lexicon import Lexicon
+from bitext.ragged import Bools, Floats
+from bitext.records import Page
+from miner.pair import odds
+from miner.pair.evidence import Candidates, Witness
+from miner.pair.sides import choose_side, is_copy
+from miner.pair.site import Profile
+from miner.pair.verdicts import Pairing, record_verdicts
+
+_SURE = 2.0  # log-odds
+_WORTH_CHECKING = -4.0
+_MOST_PASSES = 3
+_SETTLED = 0.05  # the share of sure pairs that may still change
+
+
+class Pairer:
+    """Pairs pages in rounds, each of which learns from the sure pairs of the one before."""
+
+    def __init__(
+        self, profiles: Sequence[Profile], languages: LanguagePair, markers: Sequence[str] = ()
+    ) -> None:
+        self._sides = choose_side(profiles, languages), choose_side(profiles, languages[::-1])
+        self._witness = Witness(profiles, *self._sides, markers) if all(self._sides) else None
+        self._candidates = Candidates(np.zeros(0, np.int64), np.zeros(0, np.int64), {})
+        self._odds: Floats = np.zeros(0)
+        self._matched: Bools = np.zeros(0, bool)
+        self._sure: list[tuple[int, int]] = []
+
+    def weigh(self, lexicon: Lexicon | None = None) -> None:
+        """Weigh all the evidence again, now with this lexicon."""
+        for _ in range(_MOST_PASSES):
+            if not self._witness or not (found := self._witness.candidates(self._sure, lexicon)):
+                return
+            before, pairs = set(self._sure), found.pairs()
+            self._candidates = found
+            self._odds = odds.log_odds(found, np.array([pair in before for pair in pairs]))
+            self._matched = self._match()
+            self._sure = [pairs[i] for i in np.flatnonzero(self._matched & (self._odds >= _SURE))]
+            if len(before ^ set(self._sure)) <= _SETTLED * len(self._sure) or not self.open:
+                return
+
+    @property
+    def open(self) -> float:
+        """The share of the smaller side's pages that have no sure twin yet."""
+        return 1 - len(self._sure) / fewest if (fewest := min(map(len, self._sides))) else 0.0
+
+    def sure_pairs(self) -> list[tuple[Page, Page]]:
+        return [self._pages(pair) for pair in self._sure]
+
+    def likely_pairs(self) -> list[tuple[Page, Page]]:
+        """The one-to-one pairs that are sure, or doubtful and so worth aligning."""
+        pairs = self._candidates.pairs()
+        return [self._pages(pairs[i]) for i in np.flatnonzero(self._matched)]
+
+    def conclude(self, alignment_scores: Sequence[float]) -> Pairing:
+        """The verdicts, given how well each of `likely_pairs` turned out to align."""
+        aligned = np.full(len(self._odds), np.nan)
+        aligned[self._matched] = alignment_scores
+        final = odds.with_alignment(self._odds, aligned)
+        return record_verdicts(self._sides, self._candidates, final, aligned)
+
+    def _profiles(self, pair: tuple[int, int]) -> tuple[Profile, Profile]:
+        return self._sides[0].profiles[pair[0]], self._sides[1].profiles[pair[1]]
+
+    def _pages(self, pair: tuple[int, int]) -> tuple[Page, Page]:
+        first, second = self._profiles(pair)
+        return first.page, second.page
+
+    def _match(self) -> Bools:
+        """Take pairs from the likeliest down, each page once."""
+        pairs = self._candidates.pairs()
+        matched = np.zeros(len(pairs), bool)
+        taken: set[int] = set()
+        order = np.argsort(-self._odds, kind="stable")
+        for candidate in order[: (self._odds >= _WORTH_CHECKING).sum()].tolist():
+            profiles = self._profiles(pairs[candidate])
+            if taken.isdisjoint(map(id, profiles)) and not is_copy(*profiles):
+                taken.update(map(id, profiles))
+                matched[candidate] = True
+        return matched

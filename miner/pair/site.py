@@ -1,0 +1,107 @@
+"""What a site's pages show when seen together: its templates, and each page's own text."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bitext.identify import Identifier, could_be, identify, language_shares
+from bitext.languages import compatible, language_of_tag
+from bitext.records import Block, Page
+from miner.extract.page import body_sample
+from miner.markers import languages_in_url
+
+_TEMPLATE_SHARE = 0.25  # of the pages in one language
+_TEMPLATE_PAGES = 4
+_STRAY_SHARE, _MANY_PAGES = 0.02, 50
+_SAMPLE = 3_000  # characters that decide a page's languages
+_SHORT_PROSE = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """A page without its site's template."""
+
+    page: Page
+    content: tuple[Block, ...]
+    prose: tuple[Block, ...]  # the running text among the content
+    shares: dict[str, float]  # of the prose, by language
+    claims: tuple[str, ...]  # the languages that its template, address and markup point to
+
+    def share(self, language: str) -> float:
+        def suits(found: str) -> bool:
+            return compatible(found, language) or (not self.claims and could_be(found, language))
+
+        return sum(share for found, share in self.shares.items() if suits(found))
+
+    def votes(self, language: str) -> int:
+        """The claims for the language, less those for the strongest other one."""
+        others = Counter(claim for claim in self.claims if not compatible(claim, language))
+        return len(self.claims) - others.total() - max(others.values(), default=0)
+
+
+def profile_pages(pages: Sequence[Page], identifier: Identifier = "fast") -> list[Profile]:
+    templates = _find_templates(pages)
+    return [_profile(page, templates, identifier) for page in pages]
+
+
+def _find_templates(pages: Sequence[Page]) -> dict[str, list[str]]:
+    """The texts that a site repeats, each with the languages of the pages that repeat it."""
+    distinct: dict[str, set[frozenset[str]]] = defaultdict(set)
+    for page in pages:
+        distinct[page.language].add(frozenset(block.text for block in page.blocks))
+    distinct.pop("", None)
+    templates: dict[str, list[str]] = defaultdict(list)
+    largest = max(map(len, distinct.values()), default=0)
+    for language, group in sorted(distinct.items()):
+        if len(group) < _STRAY_SHARE * largest and len(group) < _MANY_PAGES:
+            continue  # misidentified pages, which would lend their name to others' templates
+        enough = max(_TEMPLATE_PAGES, _TEMPLATE_SHARE * len(group))
+        for text, count in Counter(text for texts in group for text in texts).items():
+            if count >= enough:
+                templates[text].append(language)
+    return dict(templates)
+
+
+def _profile(page: Page, templates: dict[str, list[str]], identifier: Identifier) -> Profile:
+    content = tuple(block for block in page.blocks if block.text not in templates)
+    frame = Counter(language for block in page.blocks for language in templates.get(block.text, ()))
+    leaders = [language for language, votes in frame.items() if votes == max(frame.values())]
+    claims = (
+        *(leaders if len(leaders) == 1 else ()),
+        *languages_in_url(page.url)[:1],
+        *filter(
+            None, map(language_of_tag, (page.declared_language, page.variant.rpartition(" ")[2]))
+        ),
+    )
+    content = content or page.blocks
+    prose = _prose(content)
+    return Profile(page, content, prose, _shares(prose, claims, page.language, identifier), claims)
+
+
+def _prose(content: tuple[Block, ...]) -> tuple[Block, ...]:
+    written = tuple(block for block in content if not block.code)
+    prose = tuple(block for block in written if not block.navigation)
+    # A table of contents is all links, and they are then its text.
+    return written if size(prose) < min(_SHORT_PROSE, size(written) / 4) else prose
+
+
+def _shares(
+    prose: Sequence[Block], claims: Sequence[str], otherwise: str, identifier: Identifier
+) -> dict[str, float]:
+    sample = body_sample(prose, _SAMPLE)
+    found = language_shares(sample)
+    if identifier != "fast" and len(found) < 2 and (language := identify(sample, identifier)):
+        found = {language: 1.0}  # langdetect names one language, so CLD2 still measures mixtures
+    if not found:
+        language = max(claims, key=claims.count, default=otherwise)
+        return {language: 1.0} if language and sample else {}
+    shares: dict[str, float] = defaultdict(float)
+    for language, share in found.items():
+        # Identifiers confuse close languages, so among those the site's word counts.
+        close = [c for c in claims if could_be(language, c) and not compatible(language, c)]
+        shares[close[0] if close else language] += share / sum(found.values())
+    return dict(shares)
+
+
+def size(blocks: Sequence[Block]) -> int:
+    return sum(len(block.text) for block in blocks)

@@ -1,0 +1,93 @@
+"""`mine`: from sites to a store of page pairs and sentence pairs."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import get_args
+
+from bitext.errors import TwinmineError
+from bitext.files import PathLike
+from bitext.identify import Identifier
+from bitext.languages import parse_languages
+from bitext.lexicon import Lexicon
+from bitext.store.database import open_store
+from bitext.store.runs import record_run, sole_writer
+from bitext.workers import worker_count
+from miner.crawl.options import CrawlOptions
+from twinmine.api.status import Status, status_of
+from twinmine.pipeline.jobs import language_pairs, lexicon_for
+from twinmine.pipeline.run import Run, Settings
+from twinmine.pipeline.sources import sort_sources
+
+_METHODS = ("lexical", "cognates", "length")
+
+
+def mine(
+    sources: PathLike | Sequence[PathLike],
+    output: PathLike,
+    *,
+    langs: str | Sequence[str],
+    tm: PathLike | Sequence[PathLike] = (),
+    delay: float = CrawlOptions.delay,
+    max_pages: int = CrawlOptions.max_pages,
+    max_depth: int = CrawlOptions.max_depth,
+    max_hours: float = CrawlOptions.max_hours,
+    sample: int = CrawlOptions.sample,
+    contact: str = "",
+    refresh: bool = False,
+    research: bool = False,
+    warc: PathLike | None = None,
+    cdx: str | None = None,
+    language_id: Identifier = "fast",
+    method: str = "lexical",
+    workers: int | None = None,
+) -> Status:
+    """Mine URLs, lists of URLs, folders or WARC files into the store `output`, and give its status.
+
+    Calling it again continues an interrupted run, and redoes only the sites that changed.
+    """
+    languages = parse_languages(langs)
+    for name, value, choices in (
+        ("language identifier", language_id, get_args(Identifier)),
+        ("method", method, _METHODS),
+    ):
+        if value not in choices:
+            raise TwinmineError(f"Unknown {name} {value!r}. Choose from: {', '.join(choices)}.")
+    options = CrawlOptions(
+        delay=delay,
+        max_pages=max_pages,
+        max_depth=max_depth,
+        max_hours=max_hours,
+        sample=sample,
+        contact=contact,
+        refresh=refresh,
+        research=research,
+        warc=os.fspath(warc) if warc else None,
+        cdx=cdx,
+        identifier=language_id,
+    )
+    lexicons = tuple(os.fspath(path) for path in _listed(tm))
+    for path in lexicons:
+        if not any(lexicon_for((path,), pair) for pair in language_pairs(languages)):
+            Lexicon.load(path).oriented((languages[0], languages[1]))  # raises, naming both
+    settings = Settings(languages, options, method, lexicons, worker_count(workers))
+    sorted_sources = sort_sources(_listed(sources))
+    if not Path(output).absolute().parent.is_dir():
+        raise TwinmineError(f"Cannot write {output}: its folder does not exist.")
+
+    with sole_writer(output), open_store(output, "create") as store:
+        record_run(store, {"twinmine": version("twinmine"), **asdict(settings)})
+        sites = Run(store, os.fspath(Path(output).absolute()), settings).mine(sorted_sources)
+        status = status_of(store)
+    ours = [site for site in status.sites if site.name in sites]
+    # Pages that were read and set aside are a result; a site that never answered is a failure.
+    if not any(site.pages or (site.skipped and not site.note) for site in ours):
+        reasons = "; ".join(f"{site.name}: {site.note}" for site in ours[:3] if site.note)
+        raise TwinmineError(f"No page could be read. {reasons or 'The sources hold no documents.'}")
+    return status
+
+
+def _listed(paths: PathLike | Sequence[PathLike]) -> Sequence[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else paths

@@ -1,0 +1,47 @@
+"""Telling what kind of source each argument of `mine` is."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bitext.errors import TwinmineError
+from bitext.files import PathLike, suffix_of
+from miner.crawl.sitelist import SiteSpec, merge_sites, read_site_list, site_at
+from miner.sources.warc import is_warc
+
+_DOCUMENTS = (".html", ".htm", ".xhtml", ".pdf", ".docx")
+
+
+@dataclass
+class Sources:
+    sites: list[SiteSpec] = field(default_factory=list)
+    warcs: list[Path] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)  # folders and single documents
+
+
+def sort_sources(given: Sequence[PathLike]) -> Sources:
+    """Raises for a source that is missing or of no known kind, before anything is stored."""
+    if not given:
+        raise TwinmineError("Give a source: a URL, a list of URLs, a folder or a WARC file.")
+    sources = Sources()
+    for source in map(os.fspath, given):
+        path = Path(source)
+        if re.match(r"[a-z]+://", source, re.IGNORECASE):
+            sources.sites.append(site_at(source))
+        elif source != "-" and not path.exists():
+            hint = f" For a site, write https://{source}" if re.match(r"[\w-]+\.\w", source) else ""
+            raise TwinmineError(f"There is no file or folder {source}.{hint}")
+        elif path.is_dir():
+            warcs = sorted(filter(is_warc, path.iterdir()))
+            sources.warcs += warcs
+            sources.files += [] if warcs else [path]
+        elif is_warc(path):
+            sources.warcs.append(path)
+        elif suffix_of(path) in _DOCUMENTS:
+            sources.files.append(path)
+        else:
+            sources.sites += read_site_list(source)
+    sources.sites = list(merge_sites(sources.sites))
+    return sources
