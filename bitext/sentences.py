@@ -5,7 +5,7 @@ words around it. The aligner rejoins what is split too finely, so the abbreviati
 the common ones that stand before a capital or a number.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -58,6 +58,7 @@ _find_greek_ends = regex.compile(rf"{_END}|(?<=\p{{Greek}})[;\u037e]\s+").findit
 # Thai and Lao end both sentences and clauses with a mere space, so only long stretches are cut.
 _find_spaced_ends = regex.compile(r".{70,}?[\p{Thai}\p{Lao}]\s+(?=[\p{Thai}\p{Lao}].{40})").finditer
 _FINDERS = {"el": _find_greek_ends, "th": _find_spaced_ends, "lo": _find_spaced_ends}
+_ends_wide = regex.compile(rf"[{_WIDE}；：，][’”)）」』】》]*$").search
 _continues = regex.compile(r"""[("'“‘«\s]*\p{Ll}|[,;:，、；]""").match
 _quoted_clause_goes_on = regex.compile(r"(?<=[」』）])[とっのがをはにで]").match
 _is_initials = regex.compile(r"(?:\p{L}{1,2}\.-?)*[\p{Lu}\p{Ll}]|(?:\p{L}\.)+\p{L}{1,2}").fullmatch
@@ -75,6 +76,14 @@ def split_sentences(text: str, language: str) -> list[str]:
     if last := text[start:].strip():
         sentences.append(last)
     return sentences
+
+
+def join_sentences(sentences: Iterable[str]) -> str:
+    """One text, with spaces between the sentences unless their script has none."""
+    joined = ""
+    for sentence in filter(None, sentences):
+        joined += sentence if not joined or _ends_wide(joined[-4:]) else f" {sentence}"
+    return joined
 
 
 def _sentence_ends(text: str, language: str) -> Iterator[int]:

@@ -1,0 +1,231 @@
+"""`align`: the sentences of two documents, paired."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
+
+from aligner.blocks import Splitter
+from aligner.records import Alignment, Document, Method, Passage, Settings, sentences_of
+from bitext.embeddings import load_encoder
+from bitext.errors import TwinmineError
+from bitext.files import PathLike, check_output, open_bytes, read_lines, suffix_of, write_text
+from bitext.formats.batch import Job, read_jobs
+from bitext.formats.beads import Bead, write_beads
+from bitext.formats.ladder import write_ladder
+from bitext.languages import LanguagePair, compatible, language_name, parse_pair
+from bitext.progress import log
+from bitext.workers import threads
+
+Format = Literal["beads", "ladder", "tsv", "tmx"]
+
+MAX_SENTENCES = 1_000_000  # in one document
+_SURE = 0.9
+_SAMPLE_SENTENCES = 30
+
+
+class _Text(NamedTuple):
+    document: Document
+    lines: list[str]  # its sentences, and with pre-split text the blank lines between them
+
+
+def align(
+    first: PathLike,
+    second: PathLike,
+    languages: str | Sequence[str],
+    output: PathLike | None = None,
+    *,
+    format: Format | None = None,
+    presplit: bool = False,
+    method: Method = "lexical",
+    tm: PathLike | None = None,
+    neural: str | None = None,
+    workers: int | None = None,
+) -> Alignment:
+    """Align two files of plain text, HTML, PDF or DOCX, and write to `output` if there is one.
+
+    With `presplit`, each line is a sentence. `tm` is a model or dictionary to add to what the text
+    teaches, and `neural` names a sentence-transformers model. `format` follows the ending of
+    `output`; failing that it is beads for pre-split text and TSV otherwise.
+    """
+    return align_batch(
+        [(first, second, output)], languages,
+        format=format, presplit=presplit, method=method, tm=tm, neural=neural, workers=workers,
+    )[0]  # fmt: skip
+
+
+def align_batch(
+    jobs: PathLike | Sequence[tuple[PathLike, PathLike, PathLike | None]],
+    languages: str | Sequence[str],
+    *,
+    format: Format | None = None,
+    presplit: bool = False,
+    method: Method = "lexical",
+    tm: PathLike | None = None,
+    neural: str | None = None,
+    workers: int | None = None,
+) -> list[Alignment]:
+    """As `align`, for many (first, second, output) or a file that lists them. They learn together."""
+    pair = parse_pair(languages)
+    if isinstance(jobs, Sequence) and not isinstance(jobs, str):
+        listed = [Job(*job) for job in jobs]
+        _check_outputs(listed, tm)
+    else:
+        listed = read_jobs(jobs)
+        _check_outputs(listed, tm, jobs)
+    formats = [_format_for(job.output, format, presplit) for job in listed]
+    settings = Settings(pair, method, monotone="ladder" in formats)
+    splitters = [None if presplit else Splitter(language) for language in pair]
+    texts = [(_read(job.first, splitters[0]), _read(job.second, splitters[1])) for job in listed]
+    settings = _with_resources(settings, tm, neural)
+    if listed:
+        _warn_if_swapped(listed[0], texts[0], pair)
+
+    from aligner.documents import align_documents
+
+    with threads(workers) as pool:
+        aligned = align_documents([(a.document, b.document) for a, b in texts], settings, pool)
+    alignments = []
+    for job, (a, b), beads, chosen in zip(listed, texts, aligned, formats, strict=True):
+        lines = a.lines, b.lines
+        alignment = Alignment(
+            pair, (str(job.first), str(job.second)), lines, _by_line(beads, lines)
+        )
+        if job.output is not None:
+            _write(alignment, chosen, job.output)
+        alignments.append(alignment)
+    _summarise([bead for beads in aligned for bead in beads])
+    return alignments
+
+
+def _check_outputs(jobs: list[Job], *other_inputs: PathLike | None) -> None:
+    inputs = [*other_inputs, *(path for job in jobs for path in job[:2])]
+    if inputs.count("-") > 1:
+        raise TwinmineError("Only one of the inputs can be standard input.")
+    taken = {Path(path).resolve(): "an input" for path in inputs if path}
+    for job in jobs:
+        if job.output is not None and job.output != "-":
+            check_output(job.output, job.first, job.second)
+            target = Path(job.output).resolve()
+            if target in taken:
+                raise TwinmineError(f"Cannot write {job.output}: it is also {taken[target]}.")
+            taken[target] = "the output of an earlier job"
+
+
+def _format_for(output: PathLike | None, asked: str | None, presplit: bool) -> str:
+    known = get_args(Format)
+    if asked is None:
+        ending = suffix_of(output or "")[1:]
+        return ending if ending in known else "beads" if presplit else "tsv"
+    if asked not in known:
+        raise TwinmineError(f"Unknown format {asked!r}. Choose from: {', '.join(known)}.")
+    return asked
+
+
+def _with_resources(settings: Settings, tm: PathLike | None, neural: str | None) -> Settings:
+    if tm is not None:
+        from tmtrain.lexicons.exchange import read_lexicon
+
+        if settings.method == "length":
+            raise TwinmineError("The length method reads no words, so it cannot use --tm.")
+        lexicon = read_lexicon(tm, settings.languages).oriented(settings.languages)
+        settings = replace(settings, lexicon=lexicon)
+    return replace(settings, encoder=load_encoder(neural)) if neural else settings
+
+
+def _read(path: PathLike, splitter: Splitter | None) -> _Text:
+    if splitter is None:
+        lines = [line.strip() for line in read_lines(path)]
+        document: Document = [Passage(list(filter(None, lines)))]
+    else:
+        document = _read_document(path, splitter)
+        lines = sentences_of(document)
+    if not any(lines):
+        raise TwinmineError(f"{path} is empty: it holds no text to align.")
+    if len(lines) > MAX_SENTENCES:
+        raise TwinmineError(
+            f"{path} has {len(lines):,} sentences, over the limit of {MAX_SENTENCES:,}. "
+            "Divide it, and align the parts with --batch."
+        )
+    return _Text(document, lines)
+
+
+def _read_document(path: PathLike, splitter: Splitter) -> Document:
+    from miner.extract.page import MAX_BYTES, SUFFIXES, Unreadable, extract
+
+    with open_bytes(path) as file:
+        body = file.read(MAX_BYTES + 1)
+    if not body.strip():
+        return []
+    told = suffix_of(path) in SUFFIXES or b"<html" in body[:2048].lower()
+    try:
+        page = extract(
+            Path(path).absolute().as_uri(), body, {} if told else {"content-type": "text/plain"}
+        )
+    except Unreadable as error:
+        raise TwinmineError(f"Cannot read {path}: {error}.") from error
+    return splitter.document(page.blocks)
+
+
+def _warn_if_swapped(job: Job, texts: tuple[_Text, _Text], languages: LanguagePair) -> None:
+    from bitext.identify import identify
+
+    found = [identify(" ".join(text.lines[:_SAMPLE_SENTENCES]), "fast") for text in texts]
+    if all(map(compatible, found, languages[::-1])):
+        log.warning(
+            "%s looks like %s and %s like %s. --langs follows the order of the files.",
+            job.first, language_name(found[0]), job.second, language_name(found[1]),
+        )  # fmt: skip
+
+
+def _by_line(beads: list[Bead], lines: tuple[list[str], list[str]]) -> list[Bead]:
+    """The beads with blank lines counted. One is a bead of its own, unless a bead spans it."""
+    if all(lines[0]) and all(lines[1]):
+        return beads
+    numbers = [[number for number, line in enumerate(side) if line] for side in lines]
+    counted, done = [], [0, 0]
+
+    def pass_blanks(side: int, until: int) -> None:
+        for blank in range(done[side], until):
+            counted.append(Bead((), (blank,)) if side else Bead((blank,), ()))
+
+    for bead in beads:
+        spans: list[tuple[int, ...]] = [(), ()]
+        for side, own in enumerate((bead.first, bead.second)):
+            if own:
+                start, end = numbers[side][own[0]], numbers[side][own[-1]] + 1
+                pass_blanks(side, start)
+                spans[side], done[side] = tuple(range(start, end)), end
+        counted.append(Bead(spans[0], spans[1], bead.probability))
+    for side in (0, 1):
+        pass_blanks(side, len(lines[side]))
+    return counted
+
+
+def _write(alignment: Alignment, format: str, output: PathLike) -> None:
+    with write_text(output) as file:
+        if format == "beads":
+            write_beads(alignment.beads, file)
+        elif format == "ladder":
+            write_ladder(alignment.beads, file)
+        elif format == "tsv":
+            from bitext.formats.tsv import write_tsv
+
+            write_tsv(alignment.pairs(), file, alignment.languages)
+        else:
+            from bitext.formats.tmx import write_tmx
+
+            write_tmx(alignment.pairs(), file, alignment.languages)
+
+
+def _summarise(beads: list[Bead]) -> None:
+    paired = [bead.probability for bead in beads if bead.first and bead.second]
+    log.info(
+        "%s sentence pairs, %s of them sure (%s or more); %s sentences have no partner.",
+        f"{len(paired):,}",
+        f"{sum(probability >= _SURE for probability in paired):,}",
+        _SURE,
+        f"{len(beads) - len(paired):,}",
+    )
+    if not paired:
+        log.warning("No sentences match: the texts do not seem to translate each other.")
