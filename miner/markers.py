@@ -9,6 +9,7 @@ from anyascii import anyascii
 from babel import Locale, localedata
 from babel.core import get_global
 
+from bitext.identify import can_identify
 from bitext.languages import base, compatible, english_names, language_of_tag
 from bitext.records import Link
 
@@ -20,25 +21,25 @@ _CUSTOMARY = {
 _LANGUAGE_PARAMETERS = ("lang", "language", "lng", "langue", "hl", "locale", "l", "setlang", "ln")
 _REGION = r"(?:[-_](?:han[st]|latn|cyrl))?(?:[-_](?:[a-z]{2}|419)(?![a-z0-9]))?"
 _LONGEST_LABEL = 40
+# Loading every locale would take a second. The languages asked for are always known in full.
+_WIDELY_WRITTEN = frozenset(
+    "ar cs da de el es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh".split()
+)
 
 
 def _name_in(locale: str, language: str) -> str:
-    if not localedata.exists(locale):
-        return ""
     return str(
-        localedata.load(locale, merge_inherited=False)["languages"].get(language, "")
+        Locale(locale).languages.get(language, "") if localedata.exists(locale) else ""
     ).lower()
 
 
 @cache
 def _common_names() -> dict[str, str]:
-    """The English and own names of the languages that the web is written in."""
-    from bitext.identify import can_identify
-
+    """The English names of languages, and the own names of those that the web is mostly in."""
     names = dict(_CUSTOMARY)
     for code, english in english_names().items():
         if len(code) == 2 and can_identify(code):
-            own = _name_in(code, code)
+            own = _name_in(code, code) if code in _WIDELY_WRITTEN else ""
             names |= dict.fromkeys(
                 filter(None, (english.lower(), own, anyascii(own).lower())), code
             )
@@ -62,7 +63,7 @@ def _names(languages: tuple[str, ...]) -> dict[str, str]:
 def language_of_label(label: str, languages: tuple[str, ...] = ()) -> str:
     """The language that a link's label names ("Français", "FR", "English version"), or empty.
 
-    Names are known in English, in each language itself, and in all of `languages`.
+    The names of `languages` are also known in each other.
     """
     text = label.strip(" []()|/«»·-").lower()
     if not text or len(text) > _LONGEST_LABEL:
@@ -73,9 +74,9 @@ def language_of_label(label: str, languages: tuple[str, ...] = ()) -> str:
     if code := _language_of_segment(text):
         return code
     words = re.split(r"[\s,.:()_-]+", text.removesuffix("版"))
-    named = {
-        known[word] for word in words if word in known and not (word.isascii() and len(word) < 4)
-    }
+    # An adjective may carry an ending: "Version française", "Deutsche Fassung".
+    stems = (word[: len(word) - cut] for word in words for cut in (0, 1))
+    named = {known[stem] for stem in stems if stem in known and len(stem.encode()) > 3}
     return named.pop() if len(named) == 1 and len(words) <= 4 else ""
 
 
@@ -86,8 +87,6 @@ def language_of_link(link: Link, languages: tuple[str, ...] = ()) -> str:
 
 @lru_cache(maxsize=20_000)
 def _language_of_segment(segment: str) -> str:
-    from bitext.identify import can_identify
-
     code = language_of_tag(segment) or ""
     return code if len(base(code)) == 2 and can_identify(code) else _common_names().get(segment, "")
 
@@ -125,8 +124,7 @@ def _marker_pattern(languages: tuple[str, ...], initials: bool) -> re.Pattern[st
     }
     words = set(_names(languages))
     if initials:
-        words |= {code[0] for code in codes}
-        words |= {Locale("en").languages[code][0].lower() for code in codes}
+        words |= {name[0].lower() for code in codes for name in (code, english_names()[code])}
     either = "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word))))
     parameter = f"(?:(?:{'|'.join(_LANGUAGE_PARAMETERS)})=)?"
     marker = f"(?:(?:{'|'.join(sorted(tags))}){_REGION}|{either})"

@@ -14,7 +14,7 @@ def _join(base: str, reference: str) -> str:
     try:
         url = urljoin(base, reference)
         plain = url.isascii() and url.isprintable() and " " not in url and url.startswith(_SCHEMES)
-        url = url if plain else safe_url_string(url)
+        url = url if plain and "[" not in url else safe_url_string(url)
     except ValueError:
         return ""
     return url if url.startswith(_SCHEMES) else ""

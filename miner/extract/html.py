@@ -43,18 +43,12 @@ def clean_text(text: str) -> str:
 
 
 def read_html(url: str, body: bytes, content_type: str = "") -> Page:
-    _, markup = html_to_unicode(content_type, body, auto_detect_fun=_undeclared_encoding)
+    _, markup = html_to_unicode(content_type, body, url=url)
     reader = _Reader(url)
     parser = etree.HTMLParser(target=reader, huge_tree=True, encoding="utf-8")
     parser.feed(markup.encode(errors="replace") or b" ")
     page: Page = parser.close()
     return page
-
-
-def _undeclared_encoding(body: bytes) -> str | None:
-    from bitext.files import detect_encoding
-
-    return detect_encoding(body)
 
 
 class _Reader:

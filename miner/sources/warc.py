@@ -6,7 +6,7 @@ from pathlib import Path
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike, open_bytes
+from bitext.files import PathLike
 from bitext.progress import log
 from miner.extract.page import MAX_BYTES
 from miner.sources.download import Download
@@ -23,9 +23,6 @@ def read_warc(path: PathLike, endings: tuple[str, ...] = ("",)) -> Iterator[Down
 
     A file that breaks off gives its whole records.
     """
-    with open_bytes(path) as start:
-        if start.peek(9).startswith(b"filedesc:"):
-            raise TwinmineError(f"{path} is an ARC file. `warcio recompress` makes a WARC of it.")
     wanted = WarcRecordType.response | WarcRecordType.resource
     count = 0
     with Path(path).open("rb") as stream:
@@ -37,14 +34,24 @@ def read_warc(path: PathLike, endings: tuple[str, ...] = ("",)) -> Iterator[Down
                     yield _download(url, record)
         except OSError as error:
             if not count:
-                raise TwinmineError(f"{path} is not a readable WARC file: {error}.") from error
+                raise TwinmineError(
+                    f"{path} is not a readable WARC file ({error}). "
+                    "If it is an ARC file, `warcio recompress` converts it."
+                ) from error
             if "" in endings:
                 log.warning("%s breaks off after %d records (%s).", path, count, error)
 
 
 def _download(url: str, record: WarcRecord) -> Download:
     headers = {"content-type": record.headers.get("Content-Type") or ""}
+    if record.content_length > MAX_BYTES:
+        return Download(url, b"", headers, "too large")
     try:
+        # The reader takes a record that breaks off for a short one, so its length is checked.
+        promised, content = record.content_length, record.reader.read(record.content_length)
+        if len(content) < promised:
+            raise OSError("the record is short")
+        record.set_bytes_content(content)
         if record.is_http:
             record.parse_http(auto_decode="all", quirks_mode=True)
         if http := record.http_headers:
