@@ -1,7 +1,7 @@
 """The indexed documents of one language."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +12,11 @@ from bitext.formats.documents import Document
 from bitext.ragged import Floats, Ints, Ragged
 from clir.analysis import GRAM, Analysis, character_pairs, is_syllabic
 from clir.query import Alternative, Pattern
+from clir.spelling import Spellings
 from clir.strings import SortedStrings, Strings
 
 FIELDS = ("id", "text", "title", "url")
+_CACHED_PATTERNS = 100_000
 
 
 class Postings(NamedTuple):
@@ -44,6 +46,8 @@ class Collection:
         self.term_of_word: Ints = arrays["term_of_word"]  # -1 where there is none
         self.word_of_term: Ints = arrays["word_of_term"]  # its commonest form; -1 for characters
         self.by_ending: Ints = arrays["by_ending"]
+        self.spellings = Spellings(arrays)
+        self.pattern = lru_cache(_CACHED_PATTERNS)(self._pattern)
         self._check()
 
     def __len__(self) -> int:
@@ -67,6 +71,9 @@ class Collection:
         name, text, title, url = (field[number] for field in fields)
         return Document(name, text, title, url, self.language)
 
+    def documents(self) -> Iterator[Document]:
+        return map(self.document, range(len(self)))
+
     def terms_in(self, documents: Ints) -> Ragged:
         """The terms of each document's words, in order."""
         terms = self.tokens.take(documents).mapped(self.term_of_word)
@@ -79,11 +86,8 @@ class Collection:
     def alternative(self, term: int, weight: float, origin: str) -> Alternative:
         return Alternative(self.spelling(term), weight, origin, Pattern((term,)))
 
-    def pattern(self, text: str) -> Pattern | None:
-        """What finds a word or phrase; None if the documents cannot hold it."""
-        joined = text.replace(" ", "")
-        if len(joined) > 1 and is_syllabic(joined):
-            return self.characters(joined)
+    def words_pattern(self, text: str) -> Pattern | None:
+        """What finds these very words, one after the other."""
         terms = self._find(self.analysis.terms_of_text(text))
         return Pattern(terms) if terms else None
 
@@ -100,23 +104,24 @@ class Collection:
             both = other.documents[places] == documents
             documents, counts = documents[both], np.minimum(counts, other.counts[places])[both]
         # Pairs of characters overlap, so a document that has them all hardly ever lacks the run.
-        if pattern.kind == "characters" or not (pattern.surface or len(found) > 1):
+        if pattern.kind == "characters" or len(found) == 1:
             return Postings(documents, counts)
         counts = self._count_in_order(pattern, documents)
         return Postings(documents[counts > 0], counts[counts > 0])
 
+    def _pattern(self, text: str) -> Pattern | None:
+        """What finds a word or phrase; None if the documents cannot hold it."""
+        joined = text.replace(" ", "")
+        if len(joined) > 1 and is_syllabic(joined):
+            return self.characters(joined)
+        return self.words_pattern(text)
+
     def _count_in_order(self, pattern: Pattern, documents: Ints) -> Ints:
-        words = self.tokens.take(documents)
-        words = words.where(self.term_of_word[words.values] >= 0)
-        terms, rows = self.term_of_word[words.values], words.row_numbers()
-        starts = np.flatnonzero(terms == pattern.terms[0])
-        starts = starts[starts + len(pattern.terms) <= words.offsets[rows[starts] + 1]]
+        terms = self.terms_in(documents)
+        rows, starts = terms.row_numbers(), np.flatnonzero(terms.values == pattern.terms[0])
+        starts = starts[starts + len(pattern.terms) <= terms.offsets[rows[starts] + 1]]
         for step, term in enumerate(pattern.terms[1:], 1):
-            starts = starts[terms[starts + step] == term]
-        if pattern.surface:
-            forms = np.unique(words.values[starts])
-            wanted = [form for form in forms if self.words[form] == pattern.surface]
-            starts = starts[np.isin(words.values[starts], wanted)]
+            starts = starts[terms.values[starts + step] == term]
         return np.bincount(rows[starts], minlength=len(documents))
 
     def _postings_of(self, term: int) -> Postings:
@@ -133,6 +138,7 @@ class Collection:
         sizes = [(len(self), len(rows)) for rows in per_document] + [
             (len(self.terms), len(self.postings)),
             (len(self.terms), len(self.word_of_term)),
+            (len(self.terms), len(self.spellings.skeletons)),
             (len(self.words), len(self.term_of_word)),
             (len(self.counts), len(self.postings.values)),
         ]

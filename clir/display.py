@@ -4,13 +4,14 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from bitext.lexicon import Lexicon
+from bitext.phrases import written
 from bitext.tokens import Token, fold, is_word, tokenize
-from clir.analysis import GRAM
+from clir.analysis import GRAM, rewritten_numerals
 from clir.collection import Collection
 from clir.query import Pattern, Query
 
 _SNIPPET_TOKENS = 36
-_SHOWN_SHARE = 0.1  # of a concept's heaviest alternative; lighter ones are not marked
+_SHOWN_SHARE = 0.25  # of the heaviest weight; lighter alternatives are not marked
 _SNIPPET_SOURCE = 100_000  # characters of a document in which a snippet is sought
 
 
@@ -45,13 +46,14 @@ class Display:
     def __init__(self, collection: Collection, query: Query, lexicon: Lexicon | None) -> None:
         """The lexicon's second language is that of the documents."""
         self._collection, self._lexicon = collection, lexicon
-        self._by_first_term: dict[str, list[tuple[list[str], str, str, float]]] = defaultdict(list)
+        self._by_first_term: dict[str, list[tuple[list[str], str, float]]] = defaultdict(list)
         self._runs: list[tuple[str, str, float]] = []
+        most = max((concept.weight for concept in query if concept.alternatives), default=0) / 2
         for concept in query:
             heaviest = max((found.weight for found in concept.alternatives), default=0)
             for found in concept.alternatives:
-                if found.weight >= _SHOWN_SHARE * heaviest:
-                    weight = concept.weight * found.weight
+                weight = concept.weight * found.weight
+                if found.weight >= _SHOWN_SHARE * heaviest and weight >= _SHOWN_SHARE * most:
                     self._add(found.pattern, concept.word, weight)
 
     def passage(self, text: str) -> Passage:
@@ -71,12 +73,12 @@ class Display:
 
     def _add(self, pattern: Pattern, word: str, weight: float) -> None:
         terms = [self._collection.terms[term] for term in pattern.terms]
-        weight /= min(self._collection.document_frequencies[list(pattern.terms)]) ** 0.25
+        weight /= int(self._collection.document_frequencies[list(pattern.terms)].min()) ** 0.25
         if terms[0].startswith(GRAM):
             run = terms[0].removeprefix(GRAM) + "".join(term[-1] for term in terms[1:])
             self._runs.append((run, word, weight))
         else:
-            self._by_first_term[terms[0]].append((terms, pattern.surface, word, weight))
+            self._by_first_term[terms[0]].append((terms, word, weight))
 
     def _matches(self, text: str, tokens: list[Token]) -> list[Match]:
         every_term = self._collection.analysis.terms([fold(token.surface) for token in tokens])
@@ -85,14 +87,16 @@ class Display:
         found = [
             Match(words[place].start, words[place + len(wanted) - 1].end, word, weight)
             for place, term in enumerate(terms)
-            for wanted, surface, word, weight in self._by_first_term.get(term, ())
+            for wanted, word, weight in self._by_first_term.get(term, ())
             if terms[place : place + len(wanted)] == wanted
-            and surface in ("", fold(words[place].surface))
         ]
         for run, word, weight in self._runs:
             start = -1
             while (start := text.find(run, start + 1)) >= 0:
                 found.append(Match(start, start + len(run), word, weight))
+        for value, start, end in rewritten_numerals(text, self._collection.language):
+            numbers = self._by_first_term.get(value, ())
+            found += [Match(start, end, word, weight) for _, word, weight in numbers]
         apart: list[Match] = []
         for match in sorted(found, key=lambda match: (match.start, -match.end, -match.weight)):
             if apart and match.start < apart[-1].end:
@@ -111,11 +115,21 @@ class Display:
 
 def _gloss(lexicon: Lexicon, surface: str) -> str:
     word = fold(surface)
-    if is_word(word) and not word.isdigit():
-        for found in lexicon.translations(word, lexicon.languages[1], 3):
-            if is_word(found.word):
-                return surface if found.word == word else found.word
-    return surface
+    known = [] if word.isdigit() else lexicon.translations(word, lexicon.languages[1], 4)
+    known = [one for one in known if is_word(one.word)]
+    if not known or not is_word(word):
+        return surface
+    # A merged dictionary brings definitions, which read worse than words seen in real text.
+    seen = lexicon.counts[0]
+    best = max(
+        known,
+        key=lambda one: (
+            one.probability
+            * (1 + 2 * (seen[lexicon.numbers[0][one.word]] > 0))
+            / (1 + one.word.count(" "))
+        ),
+    )
+    return surface if best.word == word else written(best.word)
 
 
 def _best_window(tokens: list[Token], matches: list[Match]) -> int:

@@ -1,191 +1,116 @@
-"""Building an index in bounded memory: only the vocabulary and a few numbers a document stay.
-
-Text and tokens go to scratch files as they come. When the vocabulary is whole, each shard's
-postings are sorted, spilled, and then dealt into their final places.
-"""
+"""Writing an index: its collections, and what was asked for besides."""
 
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
 from bitext.arrayfile import Section, save_sections
 from bitext.errors import TwinmineError
 from bitext.files import PathLike
 from bitext.formats.documents import Document
+from bitext.languages import find_compatible
 from bitext.progress import progress
-from bitext.ragged import Ints, Ragged, offsets_of
-from bitext.vocabulary import Vocabulary
+from bitext.ragged import offsets_of
+from bitext.workers import shards_of
 from clir.analysis import Analysis
-from clir.collection import FIELDS
-from clir.index import FORMAT_VERSION
-from clir.strings import Strings
-from clir.terms import TermTable
+from clir.building import Spill, build_sections
+from clir.collection import Collection
+from clir.expansion import expansion_of
+from clir.index import FORMAT_VERSION, Index, embeddings_name, translation_name
+from clir.programs import Translator
+from clir.resources import same
 
-SHARD_CHARACTERS = 2_000_000
-_CHARACTERS_OF_OVERHEAD = 40  # so that a shard of empty documents also ends
-_MOST_OCCURRENCES = np.iinfo(np.uint16).max
-
-
-class _Spill:
-    """An array that grows on disk."""
-
-    def __init__(self, folder: Path, name: str, dtype: DTypeLike) -> None:
-        self._path, self._dtype = folder / name, np.dtype(dtype)
-        self._path.touch()
-
-    def append(self, values: NDArray[Any]) -> None:
-        with self._path.open("ab") as file:
-            file.write(np.ascontiguousarray(values, self._dtype).data)
-
-    def read(self, start: int, end: int) -> NDArray[Any]:
-        offset = start * self._dtype.itemsize
-        return np.fromfile(self._path, self._dtype, end - start, offset=offset)
-
-    def mapped(self, size: int | None = None) -> NDArray[Any]:
-        """All that was appended or, given a size, room for that many values."""
-        if not (size or self._path.stat().st_size):
-            return np.zeros(0, self._dtype)
-        return np.asarray(np.memmap(self._path, self._dtype, "r+", shape=size))
+_DOCUMENTS_PER_STEP = 2_000
 
 
-class _CollectionWriter:
-    def __init__(self, analysis: Analysis, folder: Path) -> None:
-        self.analysis, self.folder = analysis, folder
-        folder.mkdir()
-        self.size = 0
-        self._vocabulary = Vocabulary()
-        self._word_counts: Ints = np.zeros(0, np.int64)
-        self._spills = {field: _Spill(folder, field, np.uint8) for field in FIELDS}
-        self._spills["tokens"] = _Spill(folder, "tokens", np.int32)
-        self._row_lengths: dict[str, list[Ints]] = defaultdict(list)
-        self._id_hashes: list[Ints] = []
-
-    def add(self, documents: list[Document]) -> None:
-        self.size += len(documents)
-        columns = dict(zip(Document._fields, zip(*documents, strict=True), strict=True))
-        for field in FIELDS:
-            strings = Strings.of(columns[field])
-            self._append(field, strings.data, strings.offsets)
-        self._id_hashes.append(np.fromiter(map(hash, columns["id"]), np.int64))
-        tokens = self._vocabulary.encode([document.full_text for document in documents])
-        self._append("tokens", tokens.values, tokens.offsets)
-        counts = np.bincount(tokens.values, minlength=len(self._vocabulary))
-        counts[: len(self._word_counts)] += self._word_counts
-        self._word_counts = counts
-
-    def finish(self) -> Section:
-        arrays = {}
-        for name, spill in self._spills.items():
-            arrays[name] = spill.mapped()
-            arrays[f"{name}.offsets"] = offsets_of(np.concatenate(self._row_lengths[name]))
-        self._refuse_repeated_ids(Strings(arrays["id"], arrays["id.offsets"]))
-        table = TermTable(self.analysis, self._vocabulary.words, self._word_counts, self._shards())
-        meta = {
-            "language": self.analysis.language,
-            "stemmer": self.analysis.stemmer,
-            "stop_words": sorted(self.analysis.stop_words),
-        }
-        return Section(FORMAT_VERSION, meta, arrays | table.arrays() | self._invert(table))
-
-    def _append(self, name: str, values: NDArray[Any], offsets: Ints) -> None:
-        self._spills[name].append(values)
-        self._row_lengths[name].append(np.diff(offsets).astype(np.uint32))
-
-    def _shards(self) -> Iterator[Ragged]:
-        start = 0
-        for lengths in self._row_lengths["tokens"]:
-            offsets = offsets_of(lengths)
-            yield Ragged(self._spills["tokens"].read(start, start + offsets[-1]), offsets)
-            start += offsets[-1]
-
-    def _invert(self, table: TermTable) -> dict[str, NDArray[Any]]:
-        keys = _Spill(self.folder, "keys", np.int64)
-        key_counts = _Spill(self.folder, "key-counts", np.uint16)
-        frequencies = np.zeros(len(table.terms), np.int64)
-        lengths, spans, first, end = [], [], 0, 0
-        for shard in self._shards():
-            terms, rows = table.occurrences(shard)
-            found, counts = _runs(np.sort(terms.astype(np.int64) << 32 | (rows + first)))
-            keys.append(found)
-            key_counts.append(counts.clip(max=_MOST_OCCURRENCES))
-            frequencies += np.bincount(found >> 32, minlength=len(frequencies))
-            lengths.append(shard.where(table.term_of_word[shard.values] >= 0).lengths)
-            spans.append((end, end + len(found)))
-            first, end = first + len(shard), end + len(found)
-
-        offsets = offsets_of(frequencies)
-        documents = _Spill(self.folder, "postings", np.int32).mapped(end)
-        all_counts = _Spill(self.folder, "counts", np.uint16).mapped(end)
-        free = offsets[:-1].copy()
-        for span in spans:
-            found = keys.read(*span)
-            terms, sizes = _runs(found >> 32)
-            places = np.repeat(free[terms] - offsets_of(sizes)[:-1], sizes) + np.arange(len(found))
-            documents[places] = found & 0xFFFFFFFF
-            all_counts[places] = key_counts.read(*span)
-            free[terms] += sizes
-        return {
-            "postings": documents,
-            "postings.offsets": offsets,
-            "counts": all_counts,
-            "lengths": np.concatenate(lengths).astype(np.int32),
-        }
-
-    def _refuse_repeated_ids(self, ids: Strings) -> None:
-        hashes = np.concatenate(self._id_hashes)
-        distinct, counts = _runs(np.sort(hashes))
-        seen = set()
-        for name in ids.take(np.flatnonzero(np.isin(hashes, distinct[counts > 1]))):
-            if name in seen:
-                raise TwinmineError(f"Two documents have the id {name!r}. Give each its own.")
-            seen.add(name)
-
-
-def _runs(ordered: Ints) -> tuple[Ints, Ints]:
-    """The distinct values of a sorted array, and how often each occurs."""
-    new = np.ones(len(ordered), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=new[1:])
-    starts = np.flatnonzero(new)
-    return ordered[starts], np.diff(starts, append=len(ordered))
-
-
-def _shards_by_language(documents: Iterable[Document]) -> Iterator[tuple[str, list[Document]]]:
-    waiting: dict[str, list[Document]] = defaultdict(list)
-    size = 0
-    for document in documents:
-        waiting[document.language].append(document)
-        size += len(document.text) + _CHARACTERS_OF_OVERHEAD
-        if size >= SHARD_CHARACTERS:
-            yield from waiting.items()
-            waiting, size = defaultdict(list), 0
-    yield from waiting.items()
+@dataclass(frozen=True)
+class Extras:
+    translated_into: str | None = None
+    translator: Translator | None = None
+    embedding_model: str | None = None
+    expanded: bool = False
+    neighbours: Index | None = None  # where expansion looks; by default among the documents
 
 
 def write_index(
-    documents: Iterable[Document], path: PathLike, analysis_of: Callable[[str], Analysis] = Analysis
+    documents: Iterable[Document],
+    path: PathLike,
+    analysis_of: Callable[[str], Analysis] = Analysis,
+    extras: Extras | None = None,
 ) -> dict[str, int]:
     """Index documents whose language is set. Returns how many each language has."""
+    extras = extras or Extras()
     try:
-        with tempfile.TemporaryDirectory(".partial", ".", Path(path).absolute().parent) as scratch:
-            writers: dict[str, _CollectionWriter] = {}
-            with progress("Indexing") as advance:
-                for language, shard in _shards_by_language(documents):
-                    if language not in writers:
-                        folder = Path(scratch, language)
-                        writers[language] = _CollectionWriter(analysis_of(language), folder)
-                    writers[language].add(shard)
-                    advance(len(shard))
-            if not writers:
+        with tempfile.TemporaryDirectory(".partial", ".", Path(path).absolute().parent) as folder:
+            scratch = Path(folder)
+            sections = build_sections(documents, analysis_of, scratch)
+            if not sections:
                 raise TwinmineError("There are no documents to index.")
-            languages = sorted(writers, key=lambda code: (-writers[code].size, code))
-            head = Section(FORMAT_VERSION, {"languages": languages}, {})
-            sections = {code: writers[code].finish() for code in languages}
-            save_sections(path, {"index": head} | sections)
-            return {code: writers[code].size for code in languages}
+            collections = {code: Collection(section) for code, section in sections.items()}
+            for collection in collections.values():
+                sections |= _derived(collection, extras, scratch)
+            head = {
+                "languages": list(collections),
+                "translated_into": extras.translated_into,
+                "embedding_model": extras.embedding_model,
+                "expanded": extras.expanded,
+            }
+            save_sections(path, {"index": Section(FORMAT_VERSION, head, {})} | sections)
+            return {code: len(collection) for code, collection in collections.items()}
     except OSError as error:
         raise TwinmineError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _derived(collection: Collection, extras: Extras, scratch: Path) -> dict[str, Section]:
+    code, into = collection.language, extras.translated_into
+    sections = {}
+    if extras.expanded:
+        neighbours = collection
+        if extras.neighbours and find_compatible(code, list(extras.neighbours.collections)):
+            neighbours = extras.neighbours.collection(code)
+        expanded = _expanded(collection, neighbours)
+        sections |= build_sections(expanded, lambda _: collection.analysis, scratch)
+    if into and extras.translator and not same(code, into):
+        translated = _translated(collection, extras.translator, into)
+        sections[translation_name(code, into)] = build_sections(translated, Analysis, scratch)[into]
+    if extras.embedding_model:
+        sections[embeddings_name(code)] = _embedded(collection, extras.embedding_model, scratch)
+    return sections
+
+
+def _in_steps(collection: Collection, description: str) -> Iterator[list[Document]]:
+    with progress(description, len(collection)) as advance:
+        for step in shards_of(collection.documents(), _DOCUMENTS_PER_STEP):
+            yield step
+            advance(len(step))
+
+
+def _expanded(collection: Collection, neighbours: Collection) -> Iterator[Document]:
+    expand = expansion_of(neighbours)
+    for step in _in_steps(collection, "Expanding"):
+        yield from (document._replace(expansion=expand(document)) for document in step)
+
+
+def _translated(collection: Collection, translator: Translator, into: str) -> Iterator[Document]:
+    for step in _in_steps(collection, "Translating"):
+        lines = [[document.title, *document.text.splitlines()] for document in step]
+        flat = [line for own in lines for line in own]
+        translations = iter(translator(flat, (collection.language, into)))
+        for document, own in zip(step, lines, strict=True):
+            title, *text = (next(translations) for _ in own)
+            yield document._replace(title=title, text="\n".join(text), language=into)
+
+
+def _embedded(collection: Collection, model: str, scratch: Path) -> Section:
+    from clir.passages import shared_encoder, split_passages
+
+    spill, sizes = Spill(scratch, embeddings_name(collection.language), np.float32), []
+    for step in shards_of(collection.documents(), _DOCUMENTS_PER_STEP):
+        passages = [list(split_passages(one.full_text, one.language)) for one in step]
+        spill.append(shared_encoder(model)([text for own in passages for text in own]).ravel())
+        sizes += map(len, passages)
+    vectors = spill.mapped().reshape(sum(sizes), -1)
+    return Section(FORMAT_VERSION, {}, {"vectors": vectors, "offsets": offsets_of(sizes)})

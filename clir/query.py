@@ -9,7 +9,6 @@ class Pattern(NamedTuple):
 
     terms: tuple[int, ...]  # numbers in one collection; several must follow each other
     kind: Literal["words", "characters"] = "words"
-    surface: str = ""  # if given, only this form of the one term counts
 
 
 class Alternative(NamedTuple):

@@ -10,6 +10,8 @@ from bitext.ragged import Floats, Ints
 from clir.collection import Collection, Postings
 from clir.query import Concept, Query
 
+K1, B = 0.9, 0.4
+
 _LOOKUP_COST = 4  # of finding one document in a posting list, in steps of reading the list
 _SAMPLED_PER_HIT = 32
 
@@ -27,7 +29,7 @@ class Matches(NamedTuple):
 
     def document_frequency(self) -> float:
         """The expected frequency (Darwish and Oard 2003), or that of the union (Pirkola 1998)."""
-        if self.concept.synonyms:
+        if self.concept.synonyms and len(self.postings) > 1:
             return len(np.unique(np.concatenate([found.documents for found in self.postings])))
         return sum(weight * len(found.documents) for weight, found in self.weighted())
 
@@ -44,7 +46,7 @@ class Model(Protocol):
 
     def rarity(self, matches: Matches) -> float: ...
 
-    def ceiling(self, matches: Matches, rarity: float) -> float: ...
+    def ceiling(self, rarity: float) -> float: ...
 
     def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats: ...
 
@@ -52,7 +54,7 @@ class Model(Protocol):
 class Bm25:
     """idf · tf / (tf + k1 · (1 - b + b · length / mean length)), after Robertson et al. (1994)."""
 
-    def __init__(self, collection: Collection, k1: float, b: float) -> None:
+    def __init__(self, collection: Collection, k1: float = K1, b: float = B) -> None:
         self._size = len(collection)
         relative = collection.lengths * (self._size / collection.total_length)
         self._damping = (k1 * (1 - b + b * relative)).astype(np.float32)
@@ -61,7 +63,7 @@ class Bm25:
         frequency = min(matches.document_frequency(), self._size)
         return math.log((self._size + 1) / (frequency + 0.5))
 
-    def ceiling(self, matches: Matches, rarity: float) -> float:
+    def ceiling(self, rarity: float) -> float:
         return rarity
 
     def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats:
@@ -81,7 +83,7 @@ class Likelihood:
     def rarity(self, matches: Matches) -> float:
         return self._odds / (matches.collection_frequency() + 0.5)
 
-    def ceiling(self, matches: Matches, rarity: float) -> float:
+    def ceiling(self, rarity: float) -> float:
         return math.log1p(rarity)
 
     def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats:
@@ -101,14 +103,20 @@ class Ranker:
     model: Model
 
     def rank(self, query: Query, depth: int) -> Ranking:
-        steps = []
+        return self.rank_with_ideal(query, depth)[0]
+
+    def rank_with_ideal(self, query: Query, depth: int) -> tuple[Ranking, float]:
+        """Also the score that no document can pass, were even the missing words in it."""
+        if not depth:
+            return Ranking(np.zeros(0, np.int64), np.zeros(0)), 1.0
+        steps, ideal = [], 0.0
         for concept in query:
-            if concept.alternatives and concept.weight > 0:
-                found = [self.collection.match(one.pattern) for one in concept.alternatives]
-                matches = Matches(concept, found)
-                rarity = self.model.rarity(matches)
-                size = sum(len(one.documents) for one in found)
-                ceiling = concept.weight * self.model.ceiling(matches, rarity)
+            found = [self.collection.match(one.pattern) for one in concept.alternatives]
+            matches = Matches(concept, found)
+            rarity = self.model.rarity(matches)
+            ceiling = concept.weight * self.model.ceiling(rarity)
+            ideal += ceiling
+            if size := sum(len(one.documents) for one in found):
                 steps.append((size, ceiling, rarity, matches))
         steps.sort(key=lambda step: step[0])
 
@@ -124,7 +132,7 @@ class Ranker:
                 documents, counts = _counts(matches, len(scores))
             gain = self.model.gain(rarity, documents, counts)
             np.add.at(scores, documents, matches.concept.weight * gain)
-        return best(scores, depth)
+        return best(scores, depth), ideal or 1.0
 
 
 def _counts(matches: Matches, size: int) -> tuple[Ints, Floats]:

@@ -1,20 +1,35 @@
-"""A loaded index and its models, ready for queries."""
+"""A loaded index and its models, ready for queries. One searcher can serve many threads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from bitext.languages import compatible
+from bitext.arrayfile import reporting_damage
+from bitext.errors import TwinmineError
+from bitext.languages import compatible, language_of_tag
 from bitext.lexicon import Lexicon
-from bitext.tokens import folded_words, is_word
+from bitext.phrases import written
+from bitext.ragged import offsets_of
+from bitext.tokens import folded_words
+from bitext.workers import shards_of
+from clir.collection import Collection
 from clir.display import Display, Passage
+from clir.expansion import alone, feedback_query
 from clir.index import Index
-from clir.query import Alternative, Concept, Query, combined
-from clir.ranking import Bm25, Ranker
-from clir.translation.bridge import Bridge
+from clir.merging import merge, stretched
+from clir.method import Method
+from clir.query import Alternative, Query
+from clir.ranking import Ranking
+from clir.resources import Resources
+from clir.retrievers import Edit, Retrieved, Retriever, Route
 
-Edits = Iterable[tuple[str, str]]
+Edits = Iterable[tuple[str, str]]  # a word of the query, and a translation of it
+
+_FUSION_DEPTH = 1_000
+_QUERIES_PER_BATCH = 1_000
+_TERMS_OF_LIKENESS = 25
 
 
 class Hit(NamedTuple):
@@ -41,32 +56,67 @@ class DocumentView(NamedTuple):
 
 
 class Searcher:
-    def __init__(self, index: Index, language: str, lexicons: Sequence[Lexicon]) -> None:
-        self.index, self.language = index, language
-        self.collection = next(iter(index.collections.values()))
-        self.bridge = None
-        if not compatible(language, self.collection.language):
-            self.bridge = Bridge(lexicons[0], language, self.collection)
-        self.ranker = Ranker(self.collection, Bm25(self.collection, 0.9, 0.4))
+    def __init__(
+        self,
+        index: Index,
+        language: str | None = None,
+        method: Method | None = None,
+        resources: Resources | None = None,
+    ) -> None:
+        """With no language, a query is taken to be in that of each document."""
+        self.index, self.method = index, method or Method()
+        self.language = language or next(iter(index.collections))
+        resources = resources or Resources()
+        resources.check_models(self.language, list(index.collections))
+        if self.method.expands("before") and resources.source_collection is None:
+            raise TwinmineError("Expansion before translation needs --source-index.")
+        for name in self.method.weights:
+            if name not in self.method.methods and not any(
+                map(partial(_names, name), index.collections)
+            ):
+                raise TwinmineError(
+                    f"A weight is given for {name}, which this search does not use."
+                )
+        self._routes = {
+            code: Route(index, collection, language or code, self.method, resources)
+            for code, collection in index.collections.items()
+        }
+        self._retrievers = {
+            code: [route.retriever(name) for name in self.method.methods]
+            for code, route in self._routes.items()
+        }
+        self._starts = offsets_of(list(map(len, index.collections.values())))
 
     def lexicon(self, language: str) -> Lexicon | None:
-        return self.bridge.lexicon if self.bridge else None
+        """The lexicon from the queries' language into that of some documents."""
+        return self._routes[language].lexicon
 
     def translate(self, text: str, off: Edits = (), added: Edits = ()) -> dict[str, Query]:
-        query, off, added = [], set(off), list(added)
-        for word in filter(is_word, folded_words(text)):
-            candidates = self.bridge.candidates(word)[:12] if self.bridge else []
-            found = [Alternative(c.text, c.forward, "model", c.pattern) for c in candidates if c[3]]
-            for own in [word] * (not found) + [new for old, new in added if old == word]:
-                if pattern := self.collection.pattern(own):
-                    found.append(
-                        Alternative(own, 1.0, "itself" if own == word else "user", pattern)
-                    )
-            query.append(Concept(word, combined(a for a in found if (word, a.text) not in off)))
-        return {self.collection.language: query}
+        """The query's words and their weighted translations, for each language of the index."""
+        edit = partial(_edited, list(off), list(added))
+        with reporting_damage(self.index.path):
+            return self._queries(text, self._retrieve([text], 0, edit)[0], edit)
 
     def search(self, text: str, k: int = 10, *, off: Edits = (), added: Edits = ()) -> Results:
-        return self._results(self.translate(text, off, added), k)
+        """The best `k` documents. Translations can be switched `off`, or `added`."""
+        edit = partial(_edited, list(off), list(added))
+        with reporting_damage(self.index.path):
+            (found,) = self._retrieve([text], _checked(k), edit)
+            return self._results(self._merged(found, k), self._queries(text, found, edit))
+
+    def rank(self, text: str, k: int = 1_000) -> list[tuple[str, float]]:
+        """The ids and scores of the best `k` documents, without the cost of showing them."""
+        return next(self.run({"": text}, k))[1]
+
+    def run(
+        self, topics: Mapping[str, str], k: int = 1_000
+    ) -> Iterator[tuple[str, list[tuple[str, float]]]]:
+        """Each topic's id, and the ids and scores of its best `k` documents."""
+        for batch in shards_of(topics, _QUERIES_PER_BATCH):
+            with reporting_damage(self.index.path):
+                found = self._retrieve([topics[topic] for topic in batch], _checked(k), _unedited)
+                for topic, each in zip(batch, found, strict=True):
+                    yield topic, self._named(self._merged(each, k))
 
     def document(
         self,
@@ -77,36 +127,137 @@ class Searcher:
         off: Edits = (),
         added: Edits = (),
     ) -> DocumentView:
+        """A whole document with its gloss, and the matches of the query `text`."""
         collection, number = self.index.locate(document_id, language)
         code, found = collection.language, collection.document(number)
-        display = Display(collection, self.translate(text, off, added)[code], self.lexicon(code))
-        return DocumentView(
-            found.id, code, found.url, *map(display.passage, (found.title, found.text))
-        )
+        query = self.translate(text, off, added)[code] if text else []
+        show = Display(collection, query, self.lexicon(code)).passage
+        return DocumentView(found.id, code, found.url, show(found.title), show(found.text))
 
     def more_like(self, document_id: str, k: int = 10, *, language: str | None = None) -> Results:
+        """The documents of the same language that share the most telling words with this one."""
         collection, number = self.index.locate(document_id, language)
-        terms = np.unique(collection.terms_in(np.array([number])).values).tolist()
-        query = [
-            Concept(collection.spelling(t), (collection.alternative(t, 1, "feedback"),))
-            for t in terms
-        ]
-        found = self._results({collection.language: query}, k + 1)
-        return found._replace(hits=[hit for hit in found.hits if hit.id != document_id][:k])
+        code = collection.language
+        query = feedback_query(collection, alone(number), _TERMS_OF_LIKENESS, _TERMS_OF_LIKENESS)
+        documents, scores = self._routes[code].ranker(collection).rank(query, _checked(k) + 1)
+        others = np.flatnonzero(documents != number)[:k]
+        start = self._starts[list(self._routes).index(code)]
+        return self._results(Ranking(documents[others] + start, scores[others]), {code: query})
 
-    def _results(self, queries: dict[str, Query], k: int) -> Results:
-        code = self.collection.language
-        display, hits = Display(self.collection, queries[code], self.lexicon(code)), []
-        for number, score in zip(*self.ranker.rank(queries[code], k), strict=True):
-            found = self.collection.document(number)
-            hits.append(
-                Hit(
-                    found.id,
-                    float(score),
-                    code,
-                    found.url,
-                    display.passage(found.title),
-                    display.snippet(found.text),
-                )
+    def _retrieve(self, texts: Sequence[str], k: int, edit: Edit) -> list[dict[str, Retrieved]]:
+        """For each text, what each collection gives."""
+        found: list[dict[str, Retrieved]] = [{} for _ in texts]
+        for code, retrievers in self._retrievers.items():
+            depth = max(k, _FUSION_DEPTH) if k and len(retrievers) > 1 else k
+            lists = [retriever.retrieve(texts, depth, edit) for retriever in retrievers]
+            for own, several in zip(found, zip(*lists, strict=True), strict=True):
+                own[code] = self._fused(several, k)
+        return found
+
+    def _fused(self, several: Sequence[Retrieved], k: int) -> Retrieved:
+        if len(several) == 1:
+            return several[0]
+        weights = [self.method.weights.get(name, 1.0) for name in self.method.methods]
+        ranking = merge([stretched(one.ranking) for one in several], weights, self.method.merge, k)
+        return Retrieved(
+            ranking, next((one.query for one in several if one.query is not None), None)
+        )
+
+    def _merged(self, found: dict[str, Retrieved], k: int) -> Ranking:
+        """One list, in which documents are numbered through all the collections."""
+        if len(found) == 1:
+            return next(iter(found.values())).ranking
+        rankings = [
+            Ranking(one.ranking.documents + start, one.ranking.scores / one.ideal)
+            for one, start in zip(found.values(), self._starts, strict=False)
+        ]
+        given = self.method.weights.items()
+        weights = [next((w for name, w in given if _names(name, code)), 1.0) for code in found]
+        return merge(rankings, weights, self.method.merge, k)
+
+    def _places(self, ranking: Ranking) -> Iterator[tuple[Collection, int]]:
+        collections = list(self.index.collections.values())
+        owners = np.searchsorted(self._starts, ranking.documents, "right") - 1
+        numbers = ranking.documents - self._starts[owners]
+        return zip((collections[owner] for owner in owners.tolist()), numbers.tolist(), strict=True)
+
+    def _named(self, ranking: Ranking) -> list[tuple[str, float]]:
+        first, *others = self.index.collections.values()
+        if not others:
+            return list(
+                zip(first.ids.take(ranking.documents), ranking.scores.tolist(), strict=True)
             )
-        return Results(hits, queries, "" if hits else "No document holds a word of the query.")
+        # Translations of a document may share its id, which a run can list only once.
+        named: dict[str, float] = {}
+        for (collection, number), score in zip(
+            self._places(ranking), ranking.scores.tolist(), strict=True
+        ):
+            named.setdefault(collection.ids[number], score)
+        return list(named.items())
+
+    @cached_property
+    def _defaults(self) -> dict[str, Retriever]:
+        """For marking words in the hits of a method that has no words of its own."""
+        return {code: route.retriever("auto") for code, route in self._routes.items()}
+
+    def _queries(self, text: str, found: dict[str, Retrieved], edit: Edit) -> dict[str, Query]:
+        return {
+            code: one.query or self._defaults[code].retrieve([text], 0, edit)[0].query or []
+            for code, one in found.items()
+        }
+
+    def _results(self, ranking: Ranking, queries: dict[str, Query]) -> Results:
+        displays = {
+            code: Display(self.index.collections[code], query, self.lexicon(code))
+            for code, query in queries.items()
+        }
+        hits = []
+        for (collection, number), score in zip(
+            self._places(ranking), ranking.scores.tolist(), strict=True
+        ):
+            found, display = collection.document(number), displays[collection.language]
+            shown = display.passage(found.title), display.snippet(found.text)
+            hits.append(Hit(found.id, score, found.language, found.url, *shown))
+        return Results(hits, queries, "" if hits else self._why_empty(queries))
+
+    def _why_empty(self, queries: dict[str, Query]) -> str:
+        if not any(queries.values()):
+            return "The query holds no words."
+        if any(route.lexicon for route in self._routes.values()):
+            return "No document holds a word of the query, or a translation of one."
+        return "No document holds a word of the query, and no model was given to translate it."
+
+
+def _checked(k: int) -> int:
+    if k < 1:
+        raise TwinmineError(f"Ask for at least 1 hit, not {k}.")
+    return k
+
+
+def _names(name: str, language: str) -> bool:
+    return compatible(language_of_tag(name) or name, language)
+
+
+def _unedited(query: Query, collection: Collection) -> Query:
+    return query
+
+
+def _edited(off: Edits, added: Edits, query: Query, collection: Collection) -> Query:
+    def keys(edits: Edits) -> list[tuple[str, str]]:
+        return [
+            (" ".join(folded_words(word)), written(" ".join(folded_words(text))))
+            for word, text in edits
+        ]
+
+    dropped, new = set(keys(off)), keys(added)
+    edited = []
+    for concept in query:
+        own = {
+            pattern: Alternative(text, 1.0, "user", pattern)
+            for word, text in new
+            if word == concept.word and (pattern := collection.pattern(text))
+        }
+        alternatives = [*own.values(), *(a for a in concept.alternatives if a.pattern not in own)]
+        kept = tuple(one for one in alternatives if (concept.word, one.text) not in dropped)
+        edited.append(concept._replace(alternatives=kept))
+    return edited

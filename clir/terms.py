@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bitext.ragged import Ints, Ragged
 from clir.analysis import GRAM, Analysis, is_syllabic
+from clir.spelling import spelling_arrays
 from clir.strings import Strings
 
 _CODE_BITS = 21
@@ -65,6 +66,7 @@ class TermTable:
         return {
             **Strings.of(self._words).arrays("words"),
             **Strings.of(self.terms).arrays("terms"),
+            **spelling_arrays([self._words[n] if n >= 0 else "" for n in word_of_term.tolist()]),
             "term_of_word": self.term_of_word,
             "word_of_term": word_of_term,
             "by_ending": np.array(by_ending, np.int32),

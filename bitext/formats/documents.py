@@ -1,11 +1,27 @@
-"""Documents to search: JSON Lines."""
+"""Documents to search: JSON Lines, delimited text and TREC SGML.
+
+The field names cover those of ir_datasets, BEIR, Anserini and PyTerrier.
+"""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-import orjson
-
+from bitext.errors import TwinmineError
 from bitext.files import PathLike, read_lines
+from bitext.formats.fields import Record, first_field, json_records, syntax_of, table_records
+from bitext.formats.sgml import read_sgml
+from bitext.languages import language_of_tag
+
+_ID = ("id", "docid", "docno", "documentid", "pid", "url")
+_TEXT = ("text", "contents", "content", "body", "abstract", "passage")
+_TITLE = ("title", "headline")
+_LANGUAGE = ("lang", "language")
+_COLUMNS = {2: ("id", "text"), 3: ("id", "title", "text"), 4: ("id", "url", "title", "text")}
+
+_SGML_TITLES = {"title", "headline", "head", "hl", "ti", "doctitle"}
+_SGML_TEXTS = {"text", "tx", "ld", "lp", "leadpara", "lead1", "body", "abstract"}
+_SGML_LABELS = {"docno", "docid", "dochdr", "docoldno"}
 
 
 class Document(NamedTuple):
@@ -14,13 +30,45 @@ class Document(NamedTuple):
     title: str = ""
     url: str = ""
     language: str = ""  # empty if the source does not say
+    expansion: str = ""  # words that are indexed, but never shown
 
     @property
     def full_text(self) -> str:
-        return f"{self.title} .\n{self.text}" if self.title else self.text
+        # The full stops keep pairs of characters from forming across the join.
+        return " .\n".join(filter(None, (self.title, self.text, self.expansion)))
 
 
 def read_documents(path: PathLike) -> Iterator[Document]:
-    for line in read_lines(path):
-        record = orjson.loads(line)
-        yield Document(str(record["id"]), record["text"], record.get("title", ""))
+    syntax = syntax_of(path)
+    if syntax == "json":
+        records = json_records(path)
+    elif syntax == "sgml":
+        records = _sgml_records(path)
+    else:
+        records = table_records(path, (*_ID, *_TEXT, *_TITLE), _COLUMNS)
+    for place, record in records:
+        name, text = first_field(record, _ID), first_field(record, _TEXT)
+        title = first_field(record, _TITLE) or ""
+        if not name or name.isspace():
+            raise TwinmineError(f"{path}, {place}: the document has no id (id, doc_id or docno).")
+        if text is None and not title and not record.keys() & _TEXT:
+            raise TwinmineError(f"{path}, {place}: the document has no text (text or contents).")
+        language = _language(first_field(record, _LANGUAGE))
+        yield Document(
+            name.strip(), text or "", title, first_field(record, ["url"]) or "", language
+        )
+
+
+@lru_cache(256)
+def _language(tag: str | None) -> str:
+    return language_of_tag(tag or "") or ""
+
+
+def _sgml_records(path: PathLike) -> Iterator[Record]:
+    for line, runs in read_sgml(read_lines(path), ["doc"], path):
+        name = next((run.text for run in runs if run.tags[:1] == ("docno",)), None)
+        titles = [run for run in runs if _SGML_TITLES & {*run.tags} and "text" not in run.tags]
+        rest = [run for run in runs if run not in titles and not _SGML_LABELS & {*run.tags[:1]}]
+        texts = [run for run in rest if _SGML_TEXTS & {*run.tags}] or rest
+        title, text = " ".join(run.text for run in titles), "\n".join(run.text for run in texts)
+        yield f"line {line}", {"id": name, "title": title, "text": text}

@@ -1,27 +1,91 @@
 """Indexing documents for search."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
+from bitext.errors import TwinmineError
 from bitext.files import PathLike, check_output
-from bitext.formats.documents import Document, read_documents
-from bitext.languages import parse_language
-from bitext.store.database import is_sqlite, open_store
-from bitext.store.pages import read_pages
-from clir.indexing import write_index
+from bitext.formats.documents import Document
+from bitext.languages import find_compatible, language_name, parse_language
+from bitext.progress import log
+from clir.analysis import Analysis, parse_stemmer, read_stop_words
+from clir.index import Index
+from clir.indexing import Extras, write_index
+from clir.programs import CommandTranslator, Translator
+from twinmine.api.documents import documents_of
+
+Sources = PathLike | Sequence[PathLike]
 
 
-def index(sources: PathLike | Sequence[PathLike], output: PathLike, *, lang: str) -> dict[str, int]:
-    paths = sources if isinstance(sources, list | tuple) else [sources]
-    check_output(output, *paths)
-    language = parse_language(lang)
+def index(
+    sources: Sources,
+    output: PathLike,
+    *,
+    lang: str | Sequence[str] | None = None,
+    add: bool = False,
+    stemmer: str | None = None,
+    stop_words: PathLike | None = None,
+    expand: bool = False,
+    expand_from: PathLike | None = None,
+    translate_to: str | None = None,
+    translator: str | Translator | None = None,
+    dense: str | None = None,
+) -> dict[str, int]:
+    """Index stores, folders and files of documents. Returns how many each language has.
 
-    def documents() -> Iterator[Document]:
-        for path in paths:
-            if is_sqlite(path):
-                with open_store(path) as store:
-                    for page in read_pages(store, language=language):
-                        yield Document(page.url, page.text, page.title, page.url, language)
-            else:
-                yield from (found._replace(language=language) for found in read_documents(path))
+    One `lang` is taken for the language of every document, and chooses a store's pages. With
+    several or none, each document's is detected. With `add`, the documents of the index at
+    `output` stay, unless a new one has the same id.
+    """
+    paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    check_output(output, *paths, stop_words, expand_from)
+    given = lang.split(",") if isinstance(lang, str) else lang or ()
+    languages = list(dict.fromkeys(parse_language(name) for name in given if name != "auto"))
+    if bool(translate_to) != bool(translator):
+        raise TwinmineError("To translate documents, give both --translate-to and --translator.")
+    extras = Extras(
+        parse_language(translate_to) if translate_to else None,
+        CommandTranslator(translator) if isinstance(translator, str) else translator,
+        dense,
+        expand or expand_from is not None,
+        Index.load(expand_from) if expand_from else None,
+    )
+    old = Index.load(output) if add and Path(output).exists() else None
+    if old:
+        _check_addition(old, extras)
+    chosen_stemmer = parse_stemmer(stemmer) if stemmer else None
+    chosen_stops = read_stop_words(stop_words) if stop_words else None
 
-    return write_index(documents(), output)
+    def analysis_of(language: str) -> Analysis:
+        before = old.collections.get(language) if old else None
+        usual = before.analysis if before else Analysis(language)
+        return Analysis(language, chosen_stemmer or usual.stemmer, chosen_stops or usual.stop_words)
+
+    documents: Iterable[Document] = (one for path in paths for one in documents_of(path, languages))
+    counts = write_index(_after(old, documents) if old else documents, output, analysis_of, extras)
+    told = ", ".join(f"{count:,} in {language_name(code)}" for code, count in counts.items())
+    log.info("Wrote %s. Documents: %s.", output, told)
+    return counts
+
+
+def _check_addition(old: Index, extras: Extras) -> None:
+    options = {
+        "translated_into": "--translate-to",
+        "embedding_model": "--dense",
+        "expanded": "--expand",
+    }
+    for name, option in options.items():
+        if old.setting(name) and not getattr(extras, name):
+            raise TwinmineError(f"{old.path} was made with {option}: give that again to add to it.")
+
+
+def _after(old: Index, documents: Iterable[Document]) -> Iterator[Document]:
+    """The new documents, and then the old ones that they do not replace."""
+    replaced = set()
+    for document in documents:
+        code = find_compatible(document.language, list(old.collections)) or document.language
+        replaced.add(hash((code, document.id)))
+        yield document._replace(language=code)
+    for code, collection in old.collections.items():
+        yield from (one for one in collection.documents() if hash((code, one.id)) not in replaced)

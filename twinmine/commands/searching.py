@@ -1,36 +1,256 @@
 """`index` and `search`."""
 
-from typing import Annotated
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from twinmine.commands.options import Model
+from bitext.errors import TwinmineError
+from twinmine.commands.options import Output
+
+if TYPE_CHECKING:
+    from clir.display import Passage
+    from clir.searcher import Results
 
 app = typer.Typer()
+
+_SHOWN_TRANSLATIONS = 8
+
+
+def _option(name: str, metavar: str | None, text: str) -> Any:
+    return typer.Option(*name.split(), metavar=metavar, help=text)
+
+
+Translator = Annotated[
+    str | None,
+    _option("--translator", "COMMAND", "A shell command that translates each line that it reads."),
+]
 
 
 @app.command()
 def index(
-    sources: list[str],
-    lang: Annotated[str, typer.Option()],
-    output: Annotated[str, typer.Option("-o")],
+    sources: Annotated[
+        list[str], typer.Argument(help="Stores, folders or files of documents.", metavar="DOCS...")
+    ],
+    output: Annotated[str, _option("--output -o", "FILE", "The index to write.")],
+    lang: Annotated[
+        str | None,
+        _option("--lang", "L", "The documents' language. With several or none, each is detected."),
+    ] = None,
+    add: Annotated[bool, _option("--add", None, "Keep the documents that the index has.")] = False,
+    stemmer: Annotated[
+        str | None, _option("--stemmer", "NAME", "auto, none, prefix, or another language's.")
+    ] = None,
+    stop_words: Annotated[
+        str | None, _option("--stop-words", "FILE", "Words not to index.")
+    ] = None,
+    expand: Annotated[
+        bool, _option("--expand", None, "Add to each document the words of similar ones.")
+    ] = False,
+    expand_from: Annotated[
+        str | None, _option("--expand-from", "INDEX", "Find the similar documents here.")
+    ] = None,
+    translate_to: Annotated[
+        str | None, _option("--translate-to", "L", "Also index translations by --translator.")
+    ] = None,
+    translator: Translator = None,
+    dense: Annotated[
+        str | None,
+        _option("--dense", "MODEL", "Also store this model's embeddings (neural extra)."),
+    ] = None,
 ) -> None:
-    """Index documents for search."""
+    """Index documents for search.
+
+    Reads a store's pages, JSON Lines, TSV, TREC SGML, and folders of these or of HTML, PDF, DOCX
+    and text files.
+
+    \b
+    Example:
+      twinmine index corpus.db --lang fr -o fr.idx
+    """
+    options = dict(locals())
     from twinmine.api import indexing
 
-    indexing.index(sources, output, lang=lang)
+    indexing.index(**options)
 
 
 @app.command()
 def search(
-    index: str,
-    query: str,
-    from_lang: Annotated[str | None, typer.Option("--from")] = None,
-    tm: Model = None,
-    k: Annotated[int, typer.Option("-k")] = 10,
+    index: Annotated[str, typer.Argument(help="An index made by `index`.", metavar="INDEX")],
+    query: Annotated[
+        list[str] | None, typer.Argument(help="Plain words.", metavar="[QUERY]")
+    ] = None,
+    from_lang: Annotated[str | None, _option("--from", "L", "The language of the query.")] = None,
+    tm: Annotated[
+        list[str] | None,
+        _option("--tm", "FILE", "A model or lexicon. Repeat it to merge several, or for a pivot."),
+    ] = None,
+    k: Annotated[
+        int | None, _option("-k", "N", "How many hits.  [default: 10, or 1000 for topics]")
+    ] = None,
+    explain: Annotated[bool, _option("--explain", None, "Show the weighted translations.")] = False,
+    as_json: Annotated[bool, _option("--json", None, "Write each hit as a line of JSON.")] = False,
+    topics: Annotated[
+        str | None, _option("--topics", "FILE", "Search for each topic, and write a TREC run.")
+    ] = None,
+    fields: Annotated[
+        str, _option("--fields", "A,B", "Of the topics: title, desc, narr.")
+    ] = "title",
+    renumber: Annotated[bool, _option("--renumber", None, "Call the topics 1, 2, 3.")] = False,
+    tag: Annotated[str, _option("--tag", "NAME", "The run's name.")] = "twinmine",
+    output: Output = None,
+    method: Annotated[
+        str | None,
+        _option(
+            "--method",
+            "A+B",
+            "auto (the default), untranslated; by dictionary: all, first, balanced, structured, "
+            "cohesion, walk; by model: top, psq, qt, dt, qt-dt; mt-query, mt-document; by corpus: "
+            "parallel-feedback, gvsm, lsi; dense. Several are fused.",
+        ),
+    ] = None,
+    ranking: Annotated[str | None, _option("--ranking", "NAME", "bm25 or likelihood.")] = None,
+    k1: Annotated[float | None, _option("--k1", "X", "BM25's saturation.")] = None,
+    b: Annotated[float | None, _option("--b", "X", "BM25's weight of length.")] = None,
+    smoothing: Annotated[
+        float | None, _option("--smoothing", "X", "The collection's share in the likelihood.")
+    ] = None,
+    top: Annotated[int | None, _option("--top", "N", "The most translations to use.")] = None,
+    phrases: Annotated[bool, typer.Option(help="Translate known phrases as wholes.")] = True,
+    backoff: Annotated[bool, typer.Option(help="Seek stems in a dictionary too.")] = True,
+    unknown: Annotated[
+        str | None,
+        _option(
+            "--unknown", "A,B", "drop, or any of keep, cognates, ngrams, names, compounds, parts."
+        ),
+    ] = None,
+    stop_words: Annotated[
+        str | None, _option("--stop-words", "FILE", "Words to drop from the query.")
+    ] = None,
+    expand: Annotated[
+        str | None,
+        _option("--expand", "WHEN", "Feedback: before (translation), after, or before,after."),
+    ] = None,
+    feedback_documents: Annotated[
+        int | None, _option("--feedback-documents", "N", "How many documents feed back.")
+    ] = None,
+    feedback_terms: Annotated[
+        int | None, _option("--feedback-terms", "N", "How many terms they add.")
+    ] = None,
+    feedback_weight: Annotated[
+        float | None, _option("--feedback-weight", "X", "Those terms' share of the query.")
+    ] = None,
+    source_index: Annotated[
+        str | None,
+        _option("--source-index", "INDEX", "In the query's language, for --expand before."),
+    ] = None,
+    translator: Translator = None,
+    tagger: Annotated[
+        str | None, _option("--tagger", "COMMAND", "Writes each line's parts of speech as CoNLL-U.")
+    ] = None,
+    corpus: Annotated[
+        list[str] | None, _option("--corpus", "FILE", "Parallel text. Repeat it for two files.")
+    ] = None,
+    dimensions: Annotated[int | None, _option("--dimensions", "N", "Of the LSI space.")] = None,
+    merge: Annotated[
+        str | None, _option("--merge", "HOW", "Lists merge by score, rank or round-robin.")
+    ] = None,
+    weights: Annotated[
+        str | None, _option("--weights", "A=X,B=Y", "Of the languages or methods that are merged.")
+    ] = None,
 ) -> None:
-    """Search an index."""
+    """Search an index, in its own language or across languages.
+
+    \b
+    Examples:
+      twinmine search fr.idx "restrict access by address" --from en --tm en-fr.tm
+      twinmine search fr.idx --topics topics.tsv --from en --tm en-fr.tm -o run.txt
+    """
+    own = "query", "explain", "as_json", "topics", "fields", "renumber", "tag", "output"
+    options = {key: value for key, value in locals().items() if key not in (*own, "own")}
+    options = {key: value for key, value in options.items() if value is not None}
+    from bitext.files import check_output, write_text
+    from bitext.progress import log
     from twinmine.api import searching
 
-    for hit in searching.search(index, query, from_lang=from_lang, tm=tm, k=k).hits:
-        print(hit.id, hit.score, hit.snippet.text, hit.snippet.gloss, sep="\n  ")
+    if bool(query) == bool(topics):
+        raise TwinmineError("Give either a query or --topics.")
+    if weights:
+        options["weights"] = _parse_weights(weights)
+    if topics:
+        if explain or as_json:
+            raise TwinmineError("--explain and --json are for one query, not for --topics.")
+        searching.search_topics(
+            topics=topics, output=output, fields=fields, renumber=renumber, tag=tag, **options
+        )
+        return
+    check_output(output, index, *tm or ())
+    results = searching.search(query=" ".join(query or ()), **options)
+    colour = output is None and sys.stdout.isatty()
+    with write_text(output) as file:
+        lines = [*_explanation(results)] * explain + [*_hits(results, colour)]
+        file.writelines(f"{line}\n" for line in (_json(results) if as_json else lines))
+    if results.note:
+        log.warning("No hits. %s", results.note)
+
+
+def _parse_weights(text: str) -> dict[str, float]:
+    try:
+        return {name.strip(): float(x) for name, x in (one.split("=") for one in text.split(","))}
+    except ValueError:
+        raise TwinmineError(f"Give weights as in fr=2,de=1, not {text!r}.") from None
+
+
+def _explanation(results: "Results") -> Iterator[str]:
+    for language, query in results.queries.items():
+        yield f"Sought in {language}:"
+        width = max((len(concept.word) for concept in query), default=0)
+        for concept in query:
+            shown = [
+                f"{one.text} {one.weight:.2f}" + f" ({one.origin})" * (one.origin != "model")
+                for one in concept.alternatives[:_SHOWN_TRANSLATIONS]
+            ]
+            if more := len(concept.alternatives) - len(shown):
+                shown.append(f"and {more} more")
+            found = ", ".join(shown) or "nothing in these documents"
+            yield f"  {concept.word:<{width}}  × {concept.weight:.2f}  {found}"
+        yield ""
+
+
+def _hits(results: "Results", colour: bool) -> Iterator[str]:
+    from bitext.formats.delimited import as_cell
+
+    def marked(passage: "Passage") -> str:
+        pieces, done = [], 0
+        # Documents come from outside, and must not steer the terminal.
+        text = "".join(character if character.isprintable() else " " for character in passage.text)
+        for start, end, _, _ in passage.matches:
+            word = text[start:end]
+            pieces += text[done:start], typer.style(word, bold=True) if colour else f"[{word}]"
+            done = end
+        return "".join(pieces) + text[done:]
+
+    for rank, hit in enumerate(results.hits, 1):
+        language = f"  {hit.language}" * (len(results.queries) > 1)
+        yield f"{rank}. {as_cell(hit.id)}  {hit.score:.3f}{language}"
+        for passage in (hit.title, hit.snippet):
+            if passage.text:
+                yield f"   {marked(passage)}"
+            if passage.glosses:
+                gloss = as_cell(passage.gloss)
+                yield f"   = {typer.style(gloss, dim=True) if colour else gloss}"
+        yield ""
+
+
+def _json(results: "Results") -> Iterator[str]:
+    import json
+
+    for hit in results.hits:
+        record = hit._asdict() | {
+            "title": hit.title.text,
+            "snippet": hit.snippet.text,
+            "matches": [[match.start, match.end, match.word] for match in hit.snippet.matches],
+            "gloss": hit.snippet.gloss,
+        }
+        yield json.dumps(record, ensure_ascii=False)

@@ -1,0 +1,81 @@
+"""TREC runs (`topic Q0 document rank score tag`) and judgements (`topic 0 document grade`)."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+from urllib.parse import quote
+
+from bitext.errors import TwinmineError
+from bitext.files import PathLike, read_lines
+
+Run = dict[str, dict[str, float]]  # topic, document, score
+Qrels = dict[str, dict[str, int]]  # topic, document, grade
+
+_SPACE = re.compile(r"\s")
+
+
+def run_id(name: str) -> str:
+    """An id as one field: its white space is percent-encoded."""
+    return _SPACE.sub(lambda space: quote(space[0]), name)
+
+
+def write_run(
+    rankings: Iterable[tuple[str, Sequence[tuple[str, float]]]], file: TextIO, tag: str
+) -> None:
+    tag = run_id(tag)
+    for topic, ranked in rankings:
+        if _SPACE.search("".join([name for name, _ in ranked])):
+            ranked = [(run_id(name), score) for name, score in ranked]
+        lines = [
+            f"{topic} Q0 {name} {rank} {score:.7g} {tag}\n"
+            for rank, (name, score) in enumerate(ranked, 1)
+        ]
+        file.write("".join(lines))
+
+
+def read_run(path: PathLike) -> Run:
+    run: Run = {}
+    for line, cells, score in _rows(path, {6: 4, 5: 4}, "topic Q0 document rank score tag"):
+        scores = run.setdefault(cells[0], {})
+        if cells[2] in scores:
+            raise TwinmineError(f"{path}, line {line}: {cells[2]} comes twice in topic {cells[0]}.")
+        scores[cells[2]] = score
+    return run
+
+
+def read_qrels(path: PathLike) -> Qrels:
+    """Judgements in TREC's four columns, or in BEIR's three."""
+    qrels: Qrels = {}
+    for line, cells, grade in _rows(path, {4: 3, 3: 2}, "topic 0 document grade"):
+        if not grade.is_integer() or abs(grade) > 1_000:
+            raise TwinmineError(f"{path}, line {line}: a grade is a small whole number.")
+        qrels.setdefault(cells[0], {})[cells[-2]] = int(grade)
+    if not any(grade > 0 for grades in qrels.values() for grade in grades.values()):
+        raise TwinmineError(f"{path} marks no document as relevant.")
+    return qrels
+
+
+def _rows(
+    path: PathLike, number_at: dict[int, int], layout: str
+) -> Iterator[tuple[int, list[str], float]]:
+    """Each line's cells and its number. `number_at` gives the column for each allowed width."""
+    width, header_seen = 0, False
+    for line, text in enumerate(read_lines(path), 1):
+        cells = text.split()
+        if not cells or cells[0].startswith("#"):
+            continue
+        width = width or len(cells) * (len(cells) in number_at)
+        problem = f"{path}, line {line}: expected `{layout}`, parted by spaces or tabs."
+        if len(cells) != width:
+            raise TwinmineError(problem)
+        try:
+            value = float(cells[number_at[width]].replace(",", "."))
+        except ValueError:
+            if header_seen or any(map(str.isdigit, cells)):
+                raise TwinmineError(problem) from None
+        else:
+            if not math.isfinite(value):
+                raise TwinmineError(problem)
+            yield line, cells, value
+        header_seen = True

@@ -1,0 +1,184 @@
+"""Ways to rank one collection's documents for the texts of queries."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from bitext.errors import TwinmineError
+from bitext.lexicon import Lexicon
+from bitext.ragged import Floats
+from clir.collection import Collection
+from clir.expansion import feedback_query
+from clir.index import Index
+from clir.method import CORPUS_METHODS, Method
+from clir.query import Query
+from clir.ranking import K1, B, Bm25, Likelihood, Model, Ranker, Ranking, best
+from clir.resources import Resources, described, same
+from clir.translation import formulation
+from clir.translation.bridge import Bridge
+from clir.translation.formulation import Formulator
+from clir.translation.names import NameFinder
+from clir.translation.unknown import Guesser
+
+if TYPE_CHECKING:
+    from clir.parallel import ParallelCorpus
+
+Edit = Callable[[Query, Collection], Query]
+
+_BY_LIKELIHOOD = ("qt", "dt", "qt-dt")
+# Faint alternatives make for small counts, which must not saturate late or be scaled hard.
+_K1_ACROSS, _B_ACROSS = 0.6, 0.4
+
+
+class Retrieved(NamedTuple):
+    ranking: Ranking
+    query: Query | None = None  # over the collection's own terms, if the method has one
+    ideal: float = 1.0  # the score of a document that matches the whole query
+
+
+class Retriever(Protocol):
+    def retrieve(self, texts: Sequence[str], depth: int, edit: Edit) -> list[Retrieved]: ...
+
+
+@dataclass(frozen=True)
+class Lexical:
+    formulate: Callable[[Sequence[str]], list[Query]]
+    ranker: Ranker
+    method: Method
+    own_terms: bool = True  # false where translations of the documents are searched
+
+    def retrieve(self, texts: Sequence[str], depth: int, edit: Edit) -> list[Retrieved]:
+        found = []
+        for written in self.formulate(texts):
+            query = edit(written, self.ranker.collection) if self.own_terms else written
+            query = query + self._related(query)
+            ranking, ideal = self.ranker.rank_with_ideal(query, depth)
+            found.append(Retrieved(ranking, query if self.own_terms else None, ideal))
+        return found
+
+    def _related(self, query: Query) -> Query:
+        """Expansion after translation."""
+        method = self.method
+        if not method.expands("after"):
+            return []
+        own = sum(concept.weight for concept in query if concept.alternatives)
+        mass = own * method.feedback_weight / (1 - method.feedback_weight)
+        ranking = self.ranker.rank(query, method.feedback_documents)
+        return feedback_query(self.ranker.collection, ranking, method.feedback_terms, mass)
+
+
+@dataclass(frozen=True)
+class Exhaustive:
+    """Scores every document, as vector methods do."""
+
+    score: Callable[[Sequence[str]], Iterable[Floats]]
+
+    def retrieve(self, texts: Sequence[str], depth: int, edit: Edit) -> list[Retrieved]:
+        return [Retrieved(best(scores, depth)) for scores in self.score(texts)]
+
+
+@dataclass(frozen=True)
+class Route:
+    """Makes the retrievers that lead from the queries' language to one collection."""
+
+    index: Index
+    collection: Collection
+    language: str
+    method: Method
+    resources: Resources
+
+    @property
+    def foreign(self) -> bool:
+        return not same(self.language, self.collection.language)
+
+    @cached_property
+    def lexicon(self) -> Lexicon | None:
+        languages = self.language, self.collection.language
+        return self.resources.lexicon(languages) if self.foreign else None
+
+    def retriever(self, name: str) -> Retriever:
+        if name == "dense":
+            return self._dense()
+        if not self.foreign or name == "untranslated":
+            return self._plain(self.collection, self.language, name)
+        if name == "mt-query":
+            return self._translating_queries()
+        if name == "mt-document":
+            translated = self.index.translation(self.collection, self.language)
+            return replace(self._plain(translated, self.language, name), own_terms=False)
+        return self._by_corpus(name) if name in CORPUS_METHODS else self._by_lexicon(name)
+
+    def ranker(self, collection: Collection, name: str = "") -> Ranker:
+        method = self.method
+        model: Model
+        if method.ranking == "likelihood" or (not method.ranking and name in _BY_LIKELIHOOD):
+            model = Likelihood(collection, method.smoothing)
+        else:
+            k1, b = (_K1_ACROSS, _B_ACROSS) if name == "auto" else (K1, B)
+            model = Bm25(
+                collection,
+                k1 if method.k1 is None else method.k1,
+                b if method.b is None else method.b,
+            )
+        return Ranker(collection, model)
+
+    @cached_property
+    def _bridge(self) -> Bridge | None:
+        return Bridge(self.lexicon, self.collection) if self.lexicon else None
+
+    def _guesser(self, name: str) -> Guesser:
+        models = self.resources.between((self.language, self.collection.language))
+        names = [NameFinder(m, self.language, self.collection) for m in models if m.stored_names]
+        return Guesser(self.collection, self.method.guesses(name), self._bridge, names)
+
+    def _plain(self, collection: Collection, language: str, name: str) -> Lexical:
+        translate = formulation.untranslated(collection, self.method.guesses(name))
+        formulate = Formulator(language, translate, self.method, self.resources)
+        return Lexical(formulate, self.ranker(collection), self.method)
+
+    def _by_lexicon(self, name: str) -> Lexical:
+        bridge, guesser = self._bridge, self._guesser(name)
+        if name == "auto":
+            translate = formulation.by_default(bridge, guesser, self.method.top)
+        elif bridge:
+            translate = formulation.by_lexicon(name, bridge, guesser, self.method)
+        else:
+            languages = described([self.language, self.collection.language])
+            raise TwinmineError(f"The method {name} needs a model of {languages}: give --tm.")
+        is_phrase = bridge.knows if bridge and self.method.phrases else None
+        formulate = Formulator(self.language, translate, self.method, self.resources, is_phrase)
+        return Lexical(formulate, self.ranker(self.collection, name), self.method)
+
+    def _translating_queries(self) -> Lexical:
+        translator, languages = self.resources.translator, (self.language, self.collection.language)
+        if translator is None:
+            raise TwinmineError("The method mt-query needs a command: give --translator.")
+        plain = self._plain(self.collection, languages[1], "mt-query")
+        return replace(plain, formulate=lambda texts: plain.formulate(translator(texts, languages)))
+
+    @cached_property
+    def _corpus(self) -> "ParallelCorpus":
+        from clir.parallel import ParallelCorpus
+
+        if self.resources.corpus is None:
+            raise TwinmineError("This method needs a parallel corpus: give --corpus.")
+        pairs = self.resources.corpus((self.language, self.collection.language))
+        return ParallelCorpus(pairs, self.language, self.collection)
+
+    def _by_corpus(self, name: str) -> Retriever:
+        if name == "parallel-feedback":
+            guesser = self._guesser(name)
+            lookup = formulation.or_guessed(self._corpus.feedback, guesser)
+            translate = formulation.word_by_word(lookup, guesser)
+            formulate = Formulator(self.language, translate, self.method, self.resources)
+            return Lexical(formulate, self.ranker(self.collection), self.method)
+        score = self._corpus.gvsm() if name == "gvsm" else self._corpus.lsi(self.method.dimensions)
+        return Exhaustive(partial(map, score))
+
+    def _dense(self) -> Exhaustive:
+        from clir.passages import shared_encoder
+
+        model, passages = self.index.embeddings(self.collection)
+        encode = shared_encoder(model)
+        return Exhaustive(lambda texts: map(passages.closest, encode(texts)))

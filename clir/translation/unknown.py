@@ -1,0 +1,139 @@
+"""Guesses where the lexicon is silent: the word itself, its look-alikes, and parts of words."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from clir.analysis import character_pairs, is_syllabic
+from clir.collection import Collection
+from clir.query import Alternative
+from clir.translation.bridge import Bridge
+from clir.translation.names import NameFinder
+from clir.translation.units import Unit
+
+# A guess counts half once both of its words were seen this often in training, since the model
+# would then have paired them itself.
+_DOUBT_ITSELF, _DOUBT_SPELLING = 3, 20
+_LEAST_LIKENESS = {"cognates": 0.7, "ngrams": 0.4}
+_MOST_LOOKALIKES = 5
+_SHORTEST_PART = 4
+_MOST_COMPOUNDS = 12
+_LONGEST_COMPOUND = 40
+_LINKS = ("", "s", "es", "n", "en", "e")  # between the parts of Germanic compounds
+_CHARACTER_SHARE, _PAIR_SHARE = 0.05, 0.5
+
+
+class Guesser:
+    def __init__(
+        self,
+        collection: Collection,
+        ways: Sequence[str],
+        bridge: Bridge | None = None,
+        names: Sequence[NameFinder] = (),
+    ) -> None:
+        self._collection, self._ways, self._bridge, self._names = collection, ways, bridge, names
+
+    def for_word(self, unit: Unit) -> Iterator[Alternative]:
+        """What a word of the query may be in the documents, whatever the lexicon says."""
+        collection = self._collection
+        seen = self._bridge.count(unit.text) if self._bridge else 0.0
+        novelty = _DOUBT_SPELLING / (_DOUBT_SPELLING + seen)
+        if "keep" in self._ways:
+            if pattern := collection.pattern(unit.value):
+                yield Alternative(unit.value, 1.0, "number", pattern)
+            if pattern := collection.pattern(unit.text):
+                sure = unit.capital or unit.text[0].isdigit()
+                trust = 1.0 if sure else self._trust(pattern.terms[0], seen, _DOUBT_ITSELF)
+                yield Alternative(unit.text, trust, "itself", pattern)
+            yield from self.around(unit.text, novelty)
+        for term, likeness in self._lookalikes(unit.text):
+            weight = likeness * self._trust(term, seen, _DOUBT_SPELLING)
+            yield collection.alternative(term, weight, "spelling")
+        if "names" in self._ways and (unit.capital or not seen) and novelty > 0.1:
+            for finder in self._names:
+                for text, probability in finder.find(unit.text):
+                    if pattern := collection.pattern(text):
+                        yield Alternative(text, probability * novelty, "sound", pattern)
+
+    def around(self, text: str, weight: float) -> Iterator[Alternative]:
+        """The documents' compounds of a translation or, if it is syllabic, its parts."""
+        collection = self._collection
+        if is_syllabic(text):
+            if "parts" in self._ways:
+                pairs = character_pairs(text) if len(text) > 2 else []
+                for grams, share in ((list(text), _CHARACTER_SHARE), (pairs, _PAIR_SHARE)):
+                    for gram in grams:
+                        if pattern := collection.characters(gram):
+                            yield Alternative(gram, weight * share / len(grams), "part", pattern)
+        elif "compounds" in self._ways:
+            for term in self._compounds(text):
+                trust = self._trust(term, math.inf, _DOUBT_SPELLING)
+                yield collection.alternative(term, weight * trust, "compound")
+
+    def parts(self, unit: Unit) -> list[Unit]:
+        """The known parts of a query word that neither lexicon nor documents hold."""
+        bridge, text = self._bridge, unit.text
+        if not bridge or len(text) > _LONGEST_COMPOUND or not text.isalpha():
+            return []
+        if bridge.knows(text) or self._collection.pattern(text):
+            return []
+        if is_syllabic(text):
+            found = _longest_known(text, bridge) if "parts" in self._ways else []
+        else:
+            found = _split_compound(text, bridge) if "compounds" in self._ways else []
+        return [Unit(part, weight=unit.weight) for part in found]
+
+    def _trust(self, term: int, seen: float, doubt: float) -> float:
+        if self._bridge is None:
+            return 1.0
+        return doubt / (doubt + min(seen, self._bridge.target.count(self._collection.terms[term])))
+
+    def _lookalikes(self, text: str) -> Iterator[tuple[int, float]]:
+        spellings = self._collection.spellings
+        for way, find in (("cognates", spellings.by_edits), ("ngrams", spellings.by_trigrams)):
+            if way in self._ways and (len(text) >= _SHORTEST_PART or is_syllabic(text)):
+                least = _LEAST_LIKENESS[way]
+                for term, likeness in find(text)[:_MOST_LOOKALIKES]:
+                    if likeness > least:
+                        yield term, (likeness - least) / (1 - least)
+
+    def _compounds(self, text: str) -> list[int]:
+        """The commonest terms that start or end with the word's stem."""
+        collection = self._collection
+        (stem,) = collection.analysis.terms([text])
+        if len(stem) < _SHORTEST_PART or not stem.isalpha():
+            return []
+        terms = collection.terms
+        found = [term for term in terms.starting_with(stem)[:200] if terms[term] != stem] + [
+            term
+            for term in terms.ending_with(stem, collection.by_ending)[:200].tolist()
+            if len(terms[term]) >= len(stem) + _SHORTEST_PART - 1
+        ]
+        found.sort(key=lambda term: -collection.document_frequencies[term])
+        return found[:_MOST_COMPOUNDS]
+
+
+def _longest_known(text: str, bridge: Bridge) -> list[str]:
+    """The longest known pieces, from the left."""
+    for end in range(len(text), 0, -1):
+        if bridge.knows(text[:end]):
+            return [text[:end], *_longest_known(text[end:], bridge)]
+    return _longest_known(text[1:], bridge) if text else []
+
+
+def _split_compound(text: str, bridge: Bridge) -> list[str]:
+    """The fewest known parts, and of those the commonest (Koehn and Knight 2003)."""
+    best: dict[int, tuple[int, float, list[str]]] = {0: (0, 0.0, [])}
+    for end in range(_SHORTEST_PART - 1, len(text) + 1):
+        options = []
+        for start, (size, cost, parts) in best.items():
+            for link in _LINKS if end < len(text) else [""]:
+                part = text[start:end].removesuffix(link)
+                if len(part) >= _SHORTEST_PART - 1 and part in bridge.lexicon.numbers[0]:
+                    options.append(
+                        (size + 1, cost - math.log1p(bridge.count(part)), [*parts, part])
+                    )
+        if options:
+            best[end] = min(options)
+    parts = best.get(len(text), best[0])[2]
+    # Any word falls into syllables that happen to be words, so the parts must be long on average.
+    return parts if len(text) >= (_SHORTEST_PART + 0.5) * len(parts) else []
