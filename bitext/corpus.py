@@ -1,17 +1,20 @@
 """A sentence pair as a corpus holds it: once, with what is known of its copies."""
 
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from hashlib import blake2b
 
 import regex
 
+from bitext.errors import TwinmineError
 from bitext.records import SentencePair
 
 # A score is a probability. Pairs that break a rule score 0, and no threshold admits them.
 DEFAULT_MIN_SCORE = 0.5
 LOWEST_SCORE = 0.0001
 LOW_SCORE = "low score"
+DUPLICATE = "duplicate"
 MOST_SOURCES = 100
 
 _DECORATION = regex.compile(r"[\p{Z}\p{C}[\p{P}--[#%&*/@\\]]]+", regex.V1)
@@ -24,6 +27,7 @@ class CorpusPair(SentencePair):
     sources: tuple[tuple[str, str], ...] = ()  # the URLs of up to MOST_SOURCES copies, `urls` first
     site: str = ""
     licence: str = ""
+    extra: tuple[str, ...] = ()  # the other cells of the row that it was read from
 
 
 def as_corpus_pair(pair: SentencePair) -> CorpusPair:
@@ -33,6 +37,17 @@ def as_corpus_pair(pair: SentencePair) -> CorpusPair:
     return CorpusPair(
         pair.texts, pair.urls, pair.score, pair.shape, pair.scores, pair.reason, 1, sources
     )
+
+
+def threshold_of(min_score: float | None) -> float:
+    if min_score is not None and not 0 <= min_score <= 1:
+        raise TwinmineError(f"A score is between 0 and 1, so not {min_score}.")
+    return DEFAULT_MIN_SCORE if min_score is None else min_score
+
+
+def list_counts(counts: Counter[str]) -> str:
+    """`1,200 duplicate, 31 wrong language`, for a summary."""
+    return ", ".join(f"{count:,} {reason}" for reason, count in (+counts).most_common())
 
 
 def essence(text: str) -> bytes:

@@ -2,14 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from bitext.corpus import essence
+import numpy as np
+
+from aligner.clean.cleaner import BATCH_PAIRS, SAMPLE_PAIRS, Cleaner, Texts, Training, sample_runs
+from bitext.corpus import DUPLICATE, near_key
 from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
+from bitext.ragged import Floats
 from bitext.records import SentencePair
-from bitext.workers import SERIAL, Workers
+from bitext.workers import SERIAL, Workers, shards_of
+
+KEPT = "kept"
+
+_EXAMPLES = 1_500  # an aligner's pairs are mostly good, so a rougher classifier serves
 
 
 class CleanedSite(NamedTuple):
@@ -24,14 +31,35 @@ def clean_site(
     lexicon: Lexicon | None = None,
     workers: Workers = SERIAL,
 ) -> CleanedSite:
-    """Score each page pair's sentence pairs, whose `score` is the aligner's probability."""
+    """Score each page pair's sentence pairs, whose `score` is the aligner's probability.
+
+    `lexicon` is the one that the aligner learned from these pairs. Copies get the same verdict.
+    """
+    surest: dict[Texts, float] = {}
+    for page in pages:
+        for pair in page:
+            if pair.score > surest.get(pair.texts, -1.0):
+                surest[pair.texts] = pair.score
+
+    def confidences(texts: Sequence[Texts]) -> Floats:
+        return np.array([surest[pair] for pair in texts], float)
+
+    sample = sample_runs(surest, SAMPLE_PAIRS)
+    training = Training(lexicon, examples=_EXAMPLES, workers=workers)
+    cleaner, found = Cleaner.learn(sample, languages, training, confidences(sample))
+    verdicts = dict(zip(sample, found, strict=True))
+    for batch in shards_of([texts for texts in surest if texts not in verdicts], BATCH_PAIRS):
+        verdicts.update(zip(batch, cleaner.verdicts(batch, confidences(batch)), strict=True))
+
     cleaned = [
         [
-            replace(pair, score=0.0, reason="untranslated")
-            if essence(pair.texts[0]) == essence(pair.texts[1])
-            else pair
+            SentencePair(pair.texts, pair.urls, score, pair.shape, scores, reason)
             for pair in page
+            for score, reason, scores in [verdicts[pair.texts]]
         ]
         for page in pages
     ]
-    return CleanedSite(cleaned, Counter(pair.reason or "kept" for page in cleaned for pair in page))
+    outcomes = Counter(pair.reason or DUPLICATE for page in cleaned for pair in page)
+    outcomes[KEPT] = len({near_key(texts) for texts, found in verdicts.items() if not found.reason})
+    outcomes[DUPLICATE] -= outcomes[KEPT]
+    return CleanedSite(cleaned, {KEPT: 0} | +outcomes)

@@ -21,6 +21,7 @@ _SIDE_WORDS = (
 )
 _NEUTRAL_WORDS = _TEXT_WORDS | _SIDE_WORDS[0] | _SIDE_WORDS[1] | {"language", "lang"}
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*:/.*|/.*|\S*/\S*|\S+\.\w{1,5}|")
+_SCORE = re.compile(r"[01][.,]\d+")
 _IDENTIFIER = re.compile(r"[\W\d]*|[!-~]*\d[!-~]*|[a-z]+:/\S*")
 
 
@@ -159,6 +160,8 @@ def _layout_of_cells(rows: Sequence[list[str]], languages: LanguagePair, path: P
     width = max(map(len, full), default=0)
     if width <= 2:
         return Layout((0, 1))
+    if all(len(row) > 2 and _SCORE.fullmatch(row[2]) for row in full):
+        return Layout((0, 1), score=2)
     cells = [[row[i] for row in full if i < len(row) and row[i]] for i in range(width)]
     textual = [
         i

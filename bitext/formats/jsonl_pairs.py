@@ -8,8 +8,9 @@ import orjson
 
 from bitext.corpus import as_corpus_pair
 from bitext.errors import TwinmineError
-from bitext.files import PathLike, open_text, read_lines
+from bitext.files import PathLike
 from bitext.formats.columns import Columns, Layout, layout_of_header
+from bitext.formats.jsonl import read_json_values
 from bitext.formats.tsv import pair_of_cells
 from bitext.languages import LanguagePair
 from bitext.records import SentencePair
@@ -52,7 +53,7 @@ def read_jsonl(
     path: PathLike, languages: LanguagePair, columns: Columns | None = None
 ) -> Iterator[SentencePair]:
     """A pair for each object, on a line of its own or in one array."""
-    for place, record in _records(path):
+    for place, record in read_json_values(path):
         if not isinstance(record, dict):
             raise TwinmineError(f"{path}, {place}: not a JSON object.")
         yield pair_of_record(record, languages, columns, f"{path}, {place}")
@@ -84,20 +85,3 @@ def _layout(
     keys: tuple[str, ...], languages: LanguagePair, names: tuple[str, ...]
 ) -> Layout | None:
     return layout_of_header(keys, languages, names) if len(names) in (0, 2) else None
-
-
-def _records(path: PathLike) -> Iterator[tuple[str, Any]]:
-    number = 0
-    try:
-        for number, line in enumerate(read_lines(path), 1):
-            if number == 1 and line.lstrip().startswith("["):
-                with open_text(path) as file:
-                    items = orjson.loads(file.read())
-                yield from ((f"item {i}", item) for i, item in enumerate(items, 1))
-                return
-            if line.strip():
-                yield f"line {number}", orjson.loads(line)
-    except orjson.JSONDecodeError as error:
-        raise TwinmineError(
-            f"{path}, line {number + error.lineno - 1}: not valid JSON ({error.msg})."
-        ) from error

@@ -47,17 +47,19 @@ def read_pairs(
     *,
     columns: Columns | None = None,
     min_score: float | None = None,
+    other_cells: bool = False,
 ) -> Iterator[SentencePair]:
     """The pairs of each input in turn, with their sides in the order of `languages`.
 
     An input is a store, TSV, CSV, `source ||| target` lines, TMX, XLIFF, PO, JSON Lines, Parquet,
     or two line-parallel files, one after the other. Line-based inputs give a pair for every line
     below their header, even where a side is empty. A store gives what `export` would, at
-    `min_score`. `columns` are the two texts' names, or their numbers counted from 1.
+    `min_score`. `columns` are the two texts' names, or their numbers counted from 1. With
+    `other_cells`, a table with further columns gives `CorpusPair`s that hold them.
     """
     with rereadable(inputs) as paths:
         for kind, group in group_inputs(paths):
-            yield from _read(kind, group, languages, columns, min_score)
+            yield from _read(kind, group, languages, columns, min_score, other_cells)
 
 
 def group_inputs(paths: Sequence[PathLike]) -> list[tuple[Kind, list[PathLike]]]:
@@ -124,6 +126,7 @@ def _read(
     languages: LanguagePair,
     columns: Columns | None,
     min_score: float | None,
+    other_cells: bool,
 ) -> Iterator[SentencePair]:
     # Each format's libraries load only when it is met.
     path = paths[0]
@@ -131,7 +134,7 @@ def _read(
         case "lines":
             return read_parallel(path, paths[1], languages)
         case "table":
-            return (pair for pair, _ in read_table(path, languages, columns))
+            return read_table(path, languages, columns, other_cells)
         case "tmx":
             from bitext.formats.tmx import read_tmx
 

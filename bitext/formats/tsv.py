@@ -16,9 +16,12 @@ from bitext.records import SentencePair
 
 
 def read_table(
-    path: PathLike, languages: LanguagePair, columns: Columns | None = None
-) -> Iterator[tuple[SentencePair, list[str]]]:
-    """A pair for each row below the header, even a blank one, with all the row's cells."""
+    path: PathLike,
+    languages: LanguagePair,
+    columns: Columns | None = None,
+    other_cells: bool = False,
+) -> Iterator[SentencePair]:
+    """A pair for each row below the header, even a blank one."""
     rows = read_rows(path, keep_blank=True)
     sample = list(islice(rows, SAMPLE_LINES))
     cells_of_sample = [cells for _, cells in sample]
@@ -30,13 +33,20 @@ def read_table(
     layout = find_layout(cells_of_sample, languages, columns, path)
     # An unquoted comma in a text would silently cut it short.
     width = _even_width(cells_of_sample[layout.skipped :]) if suffix_of(path) == ".csv" else None
+    # Columns that hold nothing are a spreadsheet's padding.
+    filled = {i for cells in cells_of_sample[layout.skipped :] for i, c in enumerate(cells) if c}
+    others = sorted(filled - {*layout.texts, *(layout.urls or ()), layout.score})
     for number, cells in chain(sample[layout.skipped :], rows):
         if width and any(cells[width:]):
             raise TwinmineError(
                 f"{path}, line {number}: {len(cells)} cells, where other rows have {width}. "
                 "Put quotes around a text that holds the delimiter."
             )
-        yield pair_of_cells(cells, layout), cells
+        pair = pair_of_cells(cells, layout)
+        if other_cells and others:
+            extra = (cells[i] if i < len(cells) else "" for i in others)
+            pair = CorpusPair(pair.texts, pair.urls, pair.score, extra=tuple(extra))
+        yield pair
 
 
 def pair_of_cells(cells: Sequence[str], layout: Layout) -> SentencePair:
@@ -53,22 +63,26 @@ def pair_of_cells(cells: Sequence[str], layout: Layout) -> SentencePair:
 
 
 def write_tsv(
-    pairs: Iterable[SentencePair], file: TextIO, languages: LanguagePair, *, header: bool = False
+    pairs: Iterable[SentencePair],
+    file: TextIO,
+    languages: LanguagePair,
+    *,
+    header: bool = False,
+    urls: bool = True,
 ) -> None:
     """`url1 url2 text1 text2 score count`, with no quoting. A rejected pair adds its reason."""
-    if header:
-        file.write("\t".join(_header(languages)) + "\n")
-    file.writelines("\t".join(_cells(pair)) + "\n" for pair in pairs)
+    rows = _rows(pairs, languages, header, urls)
+    file.writelines("\t".join(row) + "\n" for row in rows)
 
 
-def write_csv(pairs: Iterable[SentencePair], file: TextIO, languages: LanguagePair) -> None:
+def write_csv(
+    pairs: Iterable[SentencePair], file: TextIO, languages: LanguagePair, *, urls: bool = True
+) -> None:
     """The columns of `write_tsv` for a spreadsheet, which must not take a text for a formula."""
     file.write("\ufeff")
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(_header(languages))
-    writer.writerows(
-        [f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell for cell in _cells(pair)]
-        for pair in pairs
+    csv.writer(file, lineterminator="\n").writerows(
+        [f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell for cell in row]
+        for row in _rows(pairs, languages, True, urls)
     )
 
 
@@ -78,14 +92,25 @@ def write_fast_align(pairs: Iterable[SentencePair], file: TextIO) -> None:
         file.write(f"{first} {BARS} {second}\n")
 
 
-def _header(languages: LanguagePair) -> list[str]:
-    return [*(f"url_{language}" for language in languages), *languages, "score", "count"]
-
-
-def _cells(pair: SentencePair) -> list[str]:
-    count = pair.count if isinstance(pair, CorpusPair) else 1
-    cells = [*map(as_cell, pair.urls + pair.texts), f"{pair.score:.3f}", str(count)]
-    return [*cells, pair.reason] if pair.reason else cells
+def _rows(
+    pairs: Iterable[SentencePair], languages: LanguagePair, header: bool, urls: bool
+) -> Iterator[list[str]]:
+    names = [*(f"url_{language}" for language in languages), *languages, "score", "count"]
+    start = 0 if urls else 2
+    for pair in pairs:
+        count, extra = (pair.count, pair.extra) if isinstance(pair, CorpusPair) else (1, ())
+        reason = [pair.reason] if pair.reason else []
+        if header:
+            yield (
+                names[start:]
+                + ["reason"] * len(reason)
+                + [f"extra{n + 1}" for n in range(len(extra))]
+            )
+            header = False
+        cells = (*pair.urls, *pair.texts, f"{pair.score:.3f}", str(count), *reason, *extra)
+        yield [as_cell(cell) for cell in cells[start:]]
+    if header:
+        yield names[start:]
 
 
 def _even_width(rows: Sequence[list[str]]) -> int | None:

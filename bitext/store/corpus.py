@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import orjson
 
-from bitext.corpus import DEFAULT_MIN_SCORE, LOW_SCORE, LOWEST_SCORE, MOST_SOURCES, CorpusPair
+from bitext.corpus import LOW_SCORE, LOWEST_SCORE, MOST_SOURCES, CorpusPair, threshold_of
 from bitext.errors import TwinmineError
 from bitext.languages import LanguagePair
 from bitext.licences import licence_matches
-from bitext.records import PagePair
+from bitext.records import PagePair, SentencePair
 from bitext.store.database import Store
 from bitext.store.page_pairs import mined_languages, read_page_pairs
 from bitext.store.reviews import JOIN_REVIEW, edited_texts
@@ -49,13 +49,9 @@ class Selection:
     licences: tuple[str, ...] = ()  # empty for any
     machine_translated: bool = False
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.threshold <= 1:
-            raise TwinmineError(f"A score is between 0 and 1, so not {self.min_score}.")
-
     @property
     def threshold(self) -> float:
-        return DEFAULT_MIN_SCORE if self.min_score is None else self.min_score
+        return threshold_of(self.min_score)
 
 
 class Source(NamedTuple):
@@ -72,8 +68,10 @@ class Source(NamedTuple):
         return " AND ".join(sorted(set(self.licences))) if all(self.licences) else ""
 
 
-def read_sources(store: Store, languages: LanguagePair, selection: Selection) -> list[Source]:
-    """Every kept page pair of these languages, in order of site and URL."""
+def read_sources(
+    store: Store, languages: LanguagePair, selection: Selection, *, rejected: bool = False
+) -> list[Source]:
+    """Every kept page pair of these languages, or every other one, in order of site and URL."""
     names = [site.name for site in read_sites(store)]
     if unknown := [name for name in selection.sites if name not in names]:
         listed = ", ".join(names[:10]) + (", ..." if len(names) > 10 else "")
@@ -81,7 +79,10 @@ def read_sources(store: Store, languages: LanguagePair, selection: Selection) ->
     licence_of = dict(store.execute("SELECT id, licence FROM pages WHERE licence != ''").fetchall())
     sources = []
     for site in names:
-        for pair in read_page_pairs(store, languages, site=site, machine_translated=True):
+        pairs = read_page_pairs(
+            store, languages, site=site, rejected=rejected, machine_translated=True
+        )
+        for pair in (pair for pair in pairs if bool(pair.reason) == rejected):
             licences = licence_of.get(pair.pages[0], ""), licence_of.get(pair.pages[1], "")
             left_out = ""
             if selection.sites and site not in selection.sites:
@@ -94,7 +95,7 @@ def read_sources(store: Store, languages: LanguagePair, selection: Selection) ->
             ):
                 left_out = "another licence, or none"
             sources.append(Source(pair, site, licences, left_out))
-    if not sources:
+    if not sources and not rejected:
         mined = "; ".join(",".join(pair) for pair in mined_languages(store))
         raise TwinmineError(
             f"The store has no page pairs in {languages[0]} and {languages[1]}. "
@@ -122,18 +123,33 @@ def read_corpus(
         sources = read_sources(store, languages, selection)
     taken = [source for source in sources if not source.left_out]
     reversed_in = orientations(store, languages)
-    parameters = _parameters(store, languages, selection, taken) | {"kept": not rejected}
+    parameters = _parameters(store, languages, selection, [source.pair.id for source in taken])
+    parameters["kept"] = not rejected
     for *row, joined, page, pages, reason, verdict, edit in store.execute(_MERGED, parameters):
         source = taken[page]
         pair = pair_of_row(row, source.pair.urls, reversed_in[joined])
-        edited = edited_texts(orjson.loads(edit), languages) if verdict == "edit" else None
-        score = pair.score if verdict is None else float(verdict != "reject")
+        texts, score = _reviewed(pair, verdict, edit, languages)
         copies = sorted(map(int, pages.split(",")))
         urls = tuple(taken[n].pair.urls for n in [*dict.fromkeys([page, *copies])][:MOST_SOURCES])
         yield CorpusPair(
-            *(edited or pair.texts, pair.urls, score, pair.shape, pair.scores, reason),
+            *(texts, pair.urls, score, pair.shape, pair.scores, reason),
             *(len(copies), urls, source.site, source.licence),
         )
+
+
+def judged_on_page(
+    store: Store, page_pair: str, languages: LanguagePair, selection: Selection
+) -> Iterator[tuple[tuple[str, str], SentencePair]]:
+    """A page pair's texts as mined, in order, each with the pair after reviews and threshold."""
+    reversed_in = orientations(store, languages)
+    columns = f"{PAIR_COLUMNS}, s.languages, {_REASON}, r.verdict, r.texts"
+    for *row, joined, reason, verdict, edit in store.execute(
+        f"SELECT {columns} {_PLACES} ORDER BY p.position",
+        _parameters(store, languages, selection, [page_pair]),
+    ):
+        pair = pair_of_row(row, ("", ""), reversed_in[joined])
+        texts, score = _reviewed(pair, verdict, edit, languages)
+        yield pair.texts, replace(pair, texts=texts, score=score, reason=reason)
 
 
 def count_outcomes(
@@ -142,18 +158,25 @@ def count_outcomes(
     """How many aligned pairs, copies included, are lost for each reason. The rest are under ""."""
     outcomes: Counter[str] = Counter()
     for left_out in sorted({source.left_out for source in sources}):
-        own = [source for source in sources if source.left_out == left_out]
+        own = [source.pair.id for source in sources if source.left_out == left_out]
         query = f"SELECT {_REASON}, count(*) {_PLACES} GROUP BY 1"
         for reason, count in store.execute(query, _parameters(store, languages, selection, own)):
             outcomes[left_out or reason] += count
     return outcomes
 
 
+def _reviewed(
+    pair: SentencePair, verdict: str | None, edit: str, languages: LanguagePair
+) -> tuple[tuple[str, str], float]:
+    edited = edited_texts(orjson.loads(edit), languages) if verdict == "edit" else None
+    return edited or pair.texts, pair.score if verdict is None else float(verdict != "reject")
+
+
 def _parameters(
-    store: Store, languages: LanguagePair, selection: Selection, sources: Sequence[Source]
+    store: Store, languages: LanguagePair, selection: Selection, page_pairs: list[str]
 ) -> dict[str, str | float]:
     return {
-        "pages": orjson.dumps([source.pair.id for source in sources]).decode(),
+        "pages": orjson.dumps(page_pairs).decode(),
         "languages": orjson.dumps(list(orientations(store, languages))).decode(),
         "min_score": selection.threshold,
     }

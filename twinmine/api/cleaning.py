@@ -1,0 +1,146 @@
+"""Cleaning anyone's sentence pairs."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from aligner.clean.cleaner import BATCH_PAIRS, SAMPLE_PAIRS, Cleaner, Texts, Training, sample_runs
+from aligner.clean.ledger import Ledger, open_ledger
+from bitext.corpus import DUPLICATE, CorpusPair, list_counts, threshold_of
+from bitext.errors import TwinmineError
+from bitext.files import PathLike, check_output
+from bitext.formats.columns import Columns
+from bitext.formats.pair_output import check_distinct, choose_format, files_of, write_pairs
+from bitext.formats.pairs import Inputs, read_pairs, rereadable
+from bitext.identify import could_be, identify
+from bitext.languages import LanguagePair, base, language_name, parse_pair
+from bitext.lexicon import Lexicon
+from bitext.personal import Policy, check_policy, without_personal
+from bitext.progress import log, progress
+from bitext.records import SentencePair
+from bitext.workers import shards_of, threads
+
+
+@dataclass
+class CleanReport:
+    read: int = 0
+    kept: int = 0
+    losses: Counter[str] = field(default_factory=Counter)  # by reason
+
+
+def clean(
+    inputs: Inputs,
+    output: PathLike | None = None,
+    *,
+    langs: str | Sequence[str],
+    format: str | None = None,
+    min_score: float | None = None,
+    rejects: PathLike | None = None,
+    personal: Policy = "keep",
+    columns: Columns | None = None,
+    header: bool = False,
+    tm: PathLike | Lexicon | None = None,
+    workers: int | None = None,
+) -> CleanReport:
+    """Write the good pairs of `inputs`, each once, to `output` or to standard output.
+
+    `format` is tsv, csv, moses, fast-align, tmx, jsonl or parquet; by default the output's ending
+    tells. `rejects` names a file for the other pairs and their reasons. `personal` keeps, masks or
+    drops e-mail addresses and phone numbers. `tm` is a model or dictionary from other text.
+    """
+    languages, threshold = parse_pair(langs), threshold_of(min_score)
+    format, rejects_format = choose_format(format, output), choose_format(None, rejects)
+    check_policy(personal)
+    outside = tm if tm is None or isinstance(tm, Lexicon) else Lexicon.load(tm)
+    outside = outside and outside.oriented(languages)
+    targets = [*files_of(output, format, languages), *files_of(rejects, rejects_format, languages)]
+    check_distinct(targets)
+    report = CleanReport()
+    with rereadable(inputs) as paths, open_ledger(threshold) as ledger, threads(workers) as pool:
+        for target in targets:
+            check_output(target, *paths, None if isinstance(tm, Lexicon) else tm)
+
+        def pairs() -> Iterator[SentencePair]:
+            every = read_pairs(paths, languages, columns=columns, other_cells=True)
+            return (pair for pair in every if any(pair.texts))
+
+        sample = _sample(pairs(), report, paths)
+        _check_order(sample, languages)
+        log.info("Learning from %s of %s pairs.", f"{len(sample):,}", f"{report.read:,}")
+        training = Training(outside=outside, workers=pool)
+        _score(pairs(), sample, languages, training, ledger, report.read)
+
+        layout = {"header": header, "urls": ledger.has_urls()}
+        kept = _counted(without_personal(ledger.kept(), personal, report.losses), report)
+        write_pairs(kept, output, format, languages, **layout)
+        report.losses.update(pair.reason for pair in ledger.rejected())
+        if rejects:
+            rejected = without_personal(ledger.rejected(), personal, Counter())
+            write_pairs(rejected, rejects, rejects_format, languages, **layout)
+    report.losses = +report.losses
+    say = log.info if report.kept else log.warning
+    say("Kept %s of %s pairs.", f"{report.kept:,}", f"{report.read:,}")
+    if report.losses:
+        say("Left out: %s.", list_counts(report.losses))
+    return report
+
+
+def _sample(
+    pairs: Iterable[SentencePair], report: CleanReport, paths: Sequence[PathLike]
+) -> list[Texts]:
+    def texts() -> Iterator[Texts]:
+        for pair in pairs:
+            report.read += 1
+            yield pair.texts
+
+    sample = list(dict.fromkeys(sample_runs(texts(), SAMPLE_PAIRS)))
+    if not sample:
+        raise TwinmineError(f"There are no translated pairs in {', '.join(map(str, paths))}.")
+    return sample
+
+
+def _check_order(sample: Sequence[Texts], languages: LanguagePair) -> None:
+    spread = sample[:: 1 + len(sample) // 100]
+    found = [base(identify("\n".join(texts[side][:200] for texts in spread))) for side in (0, 1)]
+    wanted = [base(language) for language in languages]
+    if all(map(could_be, found, wanted[::-1])) and not any(map(could_be, found, wanted)):
+        raise TwinmineError(
+            f"The first texts are in {language_name(found[0])} and the second in "
+            f"{language_name(found[1])}. Give --langs {languages[1]},{languages[0]}."
+        )
+
+
+def _score(
+    pairs: Iterable[SentencePair],
+    sample: list[Texts],
+    languages: LanguagePair,
+    training: Training,
+    ledger: Ledger,
+    total: int,
+) -> None:
+    cleaner, found = Cleaner.learn(sample, languages, training)
+    learned = dict(zip(sample, found, strict=True))
+
+    def scored(batch: list[SentencePair]) -> list[CorpusPair]:
+        new = list(dict.fromkeys(pair.texts for pair in batch if pair.texts not in learned))
+        verdicts = dict(zip(new, cleaner.verdicts(new), strict=True))
+        return [
+            CorpusPair(
+                *(pair.texts, pair.urls, score, pair.shape, scores, reason),
+                extra=pair.extra if isinstance(pair, CorpusPair) else (),
+            )
+            for pair in batch
+            for score, reason, scores in [learned.get(pair.texts) or verdicts[pair.texts]]
+        ]
+
+    with progress("Scoring pairs", total) as advance:
+        for batch in training.workers.map(scored, shards_of(pairs, BATCH_PAIRS)):
+            ledger.add(batch)
+            advance(len(batch))
+
+
+def _counted(pairs: Iterable[CorpusPair], report: CleanReport) -> Iterator[CorpusPair]:
+    for pair in pairs:
+        report.kept += 1
+        report.losses[DUPLICATE] += pair.count - 1
+        yield pair
