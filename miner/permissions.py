@@ -110,7 +110,9 @@ def _directives(page: Page, headers: Mapping[str, str]) -> set[str]:
         agent = AGENT
         for item in line.lower().split(","):
             name, colon, rest = item.strip().partition(":")
-            if colon and " " not in name and not name.startswith(_DIRECTIVES_WITH_VALUES):
+            if name.startswith(_DIRECTIVES_WITH_VALUES):
+                continue
+            if colon and " " not in name:
                 agent, item = name, rest
             if agent in (AGENT, "*"):
                 found.update(item.split())

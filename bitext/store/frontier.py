@@ -6,6 +6,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from bitext.store.database import Store
+from bitext.store.pages import PageRow, skipped_row
 
 SCHEMA = """
 CREATE TABLE frontier (
@@ -78,8 +79,8 @@ class Frontier:
     """One site's addresses. Its order depends on what it holds, never on when that was added."""
 
     def __init__(self, store: Store, site: str) -> None:
-        self._connection = store.conn
-        self._run = store.conn.execute
+        self._store = store
+        self._run = store.execute
         self.site = site
 
     def add(self, entries: Iterable[Entry]) -> int:
@@ -88,7 +89,7 @@ class Frontier:
         if not rows:
             return 0
         return int(
-            self._connection.executemany(
+            self._store.executemany(
                 f"{_INSERT} ON CONFLICT DO UPDATE SET rank = excluded.rank, role = excluded.role, "
                 "claim = excluded.claim, doubt = excluded.doubt, state = 0 "
                 "WHERE excluded.rank < rank AND state IN (0, 2)",
@@ -97,7 +98,7 @@ class Frontier:
         )
 
     def set_alternates(self, alternates: Iterable[tuple[str, str]]) -> None:
-        self._connection.executemany(
+        self._store.executemany(
             "UPDATE frontier SET alternates = ? WHERE site = ? AND url = ? AND variant = ''",
             [(lines, self.site, url) for url, lines in alternates],
         )
@@ -125,6 +126,17 @@ class Frontier:
             "WHERE site = ? AND url = ? AND variant = ?",
             (state, fingerprint, entry.etag, entry.modified, self.site, entry.url, entry.variant),
         )
+
+    def set_aside(self, doubt: str, reason: str) -> None:
+        """Leave all waiting addresses that are under a doubt. Pages of earlier runs are kept."""
+        left = self._run(
+            "UPDATE frontier INDEXED BY frontier_queue SET state = 2 "
+            "WHERE site = ? AND state = 0 AND doubt = ? RETURNING url, variant",
+            (self.site, doubt),
+        ).fetchall()
+        rows = sorted(skipped_row(self.site, url, reason, variant) for url, variant in left)
+        places = ", ".join("?" * len(PageRow._fields))
+        self._store.executemany(f"INSERT OR IGNORE INTO pages VALUES ({places})", rows)
 
     def address_with_text(self, fingerprint: int) -> str | None:
         row = self._run(

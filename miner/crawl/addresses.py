@@ -9,7 +9,9 @@ MAX_URL_LENGTH = 2_000
 _MOST_SEGMENTS = 30
 _MOST_REPEATS = 3
 
-_ALREADY_CANONICAL = re.compile(r"https?://[a-z0-9.-]+(?::(?!80/|443/)\d+)?(?:/(?!\.)[^/?;(]*)+")
+_ALREADY_CANONICAL = re.compile(
+    r"https?://[a-z0-9.-]+(?::(?!80/|443/)[1-5]?\d{1,4})?(?:/(?!\.)[^/?;(]*)+"
+)
 _IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\(\w+\))+\)", re.IGNORECASE)
 _NOISE = re.compile(
     r"(?:utm_\w+|[fg]b?clid|msclkid|mc_[ce]id|_ga|cfid|cftoken|zenid|oscsid"

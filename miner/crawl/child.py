@@ -4,6 +4,7 @@ It ends the moment that its parent closes the pipe or dies. That is safe, as the
 every moment.
 """
 
+import logging
 import os
 import pickle
 import sys
@@ -38,12 +39,13 @@ def main() -> None:
         except BrokenPipeError:
             os._exit(0)
 
+    logging.getLogger("job").disabled = True  # the parent reports its errors
     settings = Settings({"LOG_LEVEL": "ERROR"}, "cmdline")
     settings.setmodule("miner.crawl.settings")
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(JobSpider)
     crawler.signals.connect(send, signals.item_scraped)
-    process.crawl(crawler, name="twinmine", job=job)
+    process.crawl(crawler, name="job", job=job)
     process.start(install_signal_handlers=False)
     send({"ended": True})
 

@@ -5,7 +5,9 @@ import os
 import ssl
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -14,6 +16,7 @@ from yarl import URL
 from bitext.errors import TwinmineError
 from miner.crawl.answers import Answer, FetchError
 from miner.crawl.guard import GuardedResolver
+from miner.crawl.options import CrawlOptions
 from miner.permissions import AGENT
 
 MAX_BODY_BYTES = 50 * 2**20  # once unpacked; it is what the sitemap protocol allows
@@ -25,42 +28,44 @@ UNREACHABLE = "cannot connect"
 _SLOWEST_RATE = 100_000
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _MEDIA = ("image/", "audio/", "video/", "font/")
-_BUNDLE_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")  # OpenSSL reads SSL_CERT_FILE itself
+_BUNDLE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 
 
 def user_agent(contact: str = "") -> str:
     return f"{AGENT}/{version('twinmine')} (parallel text miner{'; +' * bool(contact)}{contact})"
 
 
-def _certificates() -> ssl.SSLContext | bool:
-    name = next((name for name in _BUNDLE_VARIABLES if os.environ.get(name)), None)
-    if name is None:
-        return True
-    bundle = os.environ[name]
-    try:
-        context = ssl.create_default_context()
-        context.load_verify_locations(*((None, bundle) if os.path.isdir(bundle) else (bundle,)))  # noqa: PTH112
-    except OSError as error:
-        raise TwinmineError(f"Cannot read the certificates in {name}={bundle}: {error}.") from error
+@cache
+def _certificates(bundles: tuple[str, ...]) -> ssl.SSLContext:
+    context = ssl.create_default_context()
+    for bundle in bundles:
+        try:
+            context.load_verify_locations(*((None, bundle) if Path(bundle).is_dir() else (bundle,)))
+        except OSError as error:
+            raise TwinmineError(
+                f"Cannot read the certificates in {bundle}: {error.strerror}. "
+                f"Check {', '.join(_BUNDLE_VARIABLES)}."
+            ) from error
     return context
 
 
 class Client:
     """Make it inside the event loop. `named_urls` are the user's, whose hosts may be private."""
 
-    def __init__(self, named_urls: Iterable[str], contact: str = "") -> None:
+    def __init__(self, named_urls: Iterable[str], options: CrawlOptions) -> None:
         self._proxies = {
             scheme: proxy if "://" in proxy else f"http://{proxy}"
             for scheme, proxy in getproxies().items()
             if scheme in ("http", "https", "all")
         }
-        self._resolver = GuardedResolver([*named_urls, *self._proxies.values()])
+        self._resolver = GuardedResolver([*named_urls, *self._proxies.values()], options.allow)
+        self._bundles = tuple(
+            sorted({os.environ.get(name, "") for name in _BUNDLE_VARIABLES} - {""})
+        )
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                resolver=self._resolver, use_dns_cache=False, limit=0, ssl=_certificates()
-            ),
+            connector=aiohttp.TCPConnector(resolver=self._resolver, use_dns_cache=False, limit=0),
             cookie_jar=aiohttp.DummyCookieJar(),
-            headers={"User-Agent": user_agent(contact), "Accept": _ACCEPT},
+            headers={"User-Agent": user_agent(options.contact), "Accept": _ACCEPT},
             timeout=aiohttp.ClientTimeout(),
             max_field_size=2**16,
         )
@@ -71,8 +76,9 @@ class Client:
             async with asyncio.timeout(ANSWER_SECONDS) as deadline:
                 target = URL(url, encoded=True)
                 proxy = await self._route(target)
+                tls = url.startswith("http:") or _certificates(self._bundles)
                 async with self._session.get(
-                    target, headers=headers, allow_redirects=False, proxy=proxy
+                    target, headers=headers, allow_redirects=False, proxy=proxy, ssl=tls
                 ) as response:
                     answered = True
                     fields = _fields(response)

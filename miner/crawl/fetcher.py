@@ -74,12 +74,12 @@ class Fetcher:
             location = resolve(url, answer.headers["location"]) if answer.is_redirect else ""
             target = canonical(location)
             if not target or not follow(target, bool(new_cookies)):
-                return answer._replace(url=canonical(url), cookies=jar) if jar else answer
+                return answer._replace(url=canonical(url), cookies=jar)
             if site_of(target) != site_of(url):
                 jar = {}
             # A site that adds a session id by a redirect would add it for ever if it were dropped.
-            url = location if target == canonical(url) and origin_of(target) in location else target
-            url = url if url.count("/") > 2 else target
+            keeps_id = target == canonical(url) and location.startswith(f"{origin_of(target)}/")
+            url = location if keeps_id else target
             sent = {name: sent[name] for name in sent if name == "Accept-Language"}
         raise FetchError("too many redirects")
 

@@ -39,10 +39,12 @@ def _service(port: int | None) -> int:
 class GuardedResolver(AbstractResolver):
     """Connections go to the very addresses that were checked, so a name cannot change in between.
 
-    A named host may be private. So may its site's other hosts, if they have the same address.
+    A named host may be private. So may its site's other hosts, if they have the same address and
+    port, and so may the `allowed` hosts.
     """
 
-    def __init__(self, named_urls: Iterable[str]) -> None:
+    def __init__(self, named_urls: Iterable[str], allowed: Iterable[str] = ()) -> None:
+        self._allowed = {host.lower().rpartition("://")[2].rstrip("/") for host in allowed}
         self._resolver = ThreadedResolver()
         self._checked: dict[tuple[str, int], tuple[float, list[ResolveResult]]] = {}
         self._named: dict[str, set[tuple[str, int]]] = defaultdict(set)
@@ -69,7 +71,8 @@ class GuardedResolver(AbstractResolver):
     async def _check(self, host: str, port: int, addresses: set[str]) -> None:
         private = {address for address in addresses if not is_public(address)}
         kin = self._named.get(_domain(host), set())
-        if not private or (host, _service(port)) in kin:
+        is_allowed = self._allowed & {host, f"{host}:{port}", f"[{host}]", f"[{host}]:{port}"}
+        if not private or is_allowed or (host, _service(port)) in kin:
             return
         for named_host, service in kin:
             if service == _service(port):

@@ -1,4 +1,4 @@
-"""What a crawl has learned about a site. It is stored with each page, so a new run goes on alike."""
+"""What a crawl has learned about a site. It is stored with each page, for the next run."""
 
 from dataclasses import dataclass, field
 

@@ -22,6 +22,7 @@ class CrawlOptions:
     research: bool = False  # the law exempts the user from text-mining reservations
     warc: str | None = None  # keep an archive here
     cdx: str | None = None  # a CDX server to ask for each site's addresses
+    allow: tuple[str, ...] = ()  # private hosts that links may lead to, each with a port or not
     identifier: "Identifier" = "fast"
 
     def __post_init__(self) -> None:

@@ -31,7 +31,7 @@ def crawl(
     for site in merged:
         if site.rule and len(site.rule) != len(languages):
             raise TwinmineError(
-                f"The rule of {site.name} has {len(site.rule)} parts, for {len(languages)} languages."
+                f"The rule of {site.name} needs one part for each of {', '.join(languages)}."
             )
     check_output(options.warc, store_path)
     path = os.fspath(store_path)

@@ -21,7 +21,7 @@ class _Part(NamedTuple):
 
 
 class Scope:
-    """`roots` are the addresses that the crawl found to be twins of start pages. It adds to them."""
+    """`roots` are the twins of start pages that were found so far. The scope adds to them."""
 
     def __init__(self, site: SiteSpec, languages: Sequence[str], roots: list[str]) -> None:
         self._roots = roots

@@ -1,7 +1,5 @@
 """Scrapy's settings, for `scrapy crawl` and for twinmine's own crawl alike."""
 
-from scrapy.settings import default_settings
-
 BOT_NAME = "twinmine"
 SPIDER_MODULES = ["miner.crawl.spiders"]
 TWISTED_REACTOR_ENABLED = False
@@ -10,19 +8,15 @@ LOG_LEVEL = "INFO"
 # Neither may listen on a port.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
-EXTENSIONS = {
-    name: None
-    for name in default_settings.EXTENSIONS_BASE
-    if name.endswith(("TelnetConsole", "RemoteControl"))
-}
+EXTENSIONS_BASE = {"scrapy.extensions.feedexport.FeedExporter": 0}
 
-DOWNLOAD_HANDLERS = dict.fromkeys(default_settings.DOWNLOAD_HANDLERS_BASE) | {
-    "http": "miner.crawl.handler.GuardedHandler",
-    "https": "miner.crawl.handler.GuardedHandler",
-}
+# No file:, data:, ftp: or s3:.
+DOWNLOAD_HANDLERS_BASE = dict.fromkeys(("http", "https"), "miner.crawl.handler.GuardedHandler")
+DOWNLOAD_HANDLERS = DOWNLOAD_HANDLERS_BASE | {"ftp": None, "ftps": None}  # Scrapy puts these back
 
 # `Fetcher` does their work (robots.txt, pace, retries, redirects, cookies) by stricter rules.
-DOWNLOADER_MIDDLEWARES = dict.fromkeys(default_settings.DOWNLOADER_MIDDLEWARES_BASE)
+DOWNLOADER_MIDDLEWARES_BASE: dict[str, int] = {}
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
 CONCURRENT_REQUESTS = 0
 CONCURRENT_REQUESTS_PER_DOMAIN = 128
 RESPONSE_MAX_ACTIVE_SIZE = 0

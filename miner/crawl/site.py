@@ -139,7 +139,7 @@ class SiteCrawl:
     def _reason_to_leave(self, entry: Entry) -> str:
         if entry.role == START:
             return ""
-        if entry.doubt and self._links.steering.rules_out(entry):
+        if entry.doubt in self.memory.tally.settled:
             return UNWANTED
         if self.memory.traps.holds(entry.url, entry.doubt):
             return TRAP
@@ -156,6 +156,9 @@ class SiteCrawl:
             entry = self.frontier.first()
             if entry is None or not (reason := self._reason_to_leave(entry)):
                 break
+            if reason == UNWANTED:  # there may be a great many
+                self.frontier.set_aside(entry.doubt, reason)
+                continue
             self._recorder.skip(entry, reason, State.SET_ASIDE)
             if (plain := self._links.canonical(entry.url)) != entry.url:
                 self._links.add([self._links.steering.entry(plain, entry.depth)])

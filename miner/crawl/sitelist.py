@@ -1,19 +1,21 @@
 """Lists of sites: an address a line, or a table whose header names a `url` column."""
 
-import csv
 import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from urllib.parse import urlsplit
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike, read_lines
+from bitext.files import PathLike
+from bitext.formats.delimited import Row, read_rows
+from bitext.formats.pairs import rereadable
 from miner.crawl.addresses import canonical
 from miner.urls import resolve, site_of
 
 _COLUMNS = ("url", "site", "include", "exclude", "delay", "rule")
-_URL_COLUMN = ("url", "urls", "domain", "address", "website")
+_URL_COLUMN = ("url", "urls", "domain", "address", "website", "site")
 _HEADER_WITHIN = 10  # lines, since a title may come first
 _HOST = re.compile(r"localhost|[\w-]+(\.[\w-]+)+\.?|[\da-f:.]*:[\da-f:.]*")
 
@@ -63,50 +65,41 @@ def merge_sites(sites: Iterable[SiteSpec]) -> list[SiteSpec]:
 
 
 def read_site_list(path: PathLike) -> list[SiteSpec]:
-    lines = [
-        (number, line)
-        for number, line in enumerate(read_lines(path), 1)
-        if line.strip(' \t;,"\xa0') and not line.lstrip(' "').startswith("#")
-    ]
-    first, delimiter, header = _find_header([line for _, line in lines[:_HEADER_WITHIN]])
+    with rereadable([path]) as (file,):
+        rows = _rows(file, None)
+        first = [_names(cells) for _, cells in rows[:_HEADER_WITHIN]]
+        names = next((names for names in first if "url" in names), ["url"])
+        if names not in first:
+            rows = _rows(file, "\t")  # with no header, a comma is a part of its address
+    for name in names:
+        if name in _COLUMNS and names.count(name) > 1:
+            raise TwinmineError(f"{path} has more than one column named {name}.")
+        # Other columns are the user's own, but a misspelt `exclude` must not pass for one.
+        if (near := get_close_matches(name, _COLUMNS[2:], 1, 0.85)) and near[0] not in names:
+            raise TwinmineError(f"{path} has a column {name!r}. Did you mean {near[0]}?")
+    start = first.index(names) + 1 if names in first else 0
     sites = []
-    for number, line in lines[first:]:
+    for line, cells in rows[start:]:
         try:
-            cells = _cells(line, delimiter)
-            if [cell.lower() for cell in cells] != [cell.lower() for cell in header]:
-                sites.append(_site_of_row(dict(zip(_names(header), cells, strict=False))))
+            if _names(cells) != names:  # lists that were joined repeat their header
+                sites.append(_site_of_row(dict(zip(names, cells, strict=False))))
         except TwinmineError as error:
-            raise TwinmineError(f"{path}, line {number}: {error}") from error
+            raise TwinmineError(f"{path}, line {line}: {error}") from error
     if not sites:
         raise TwinmineError(f"{path} lists no site.")
     return merge_sites(sites)
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise TwinmineError(f"This is not a list of sites: {error}.") from error
-    return [cell.strip() for cell in cells]
+def _rows(path: PathLike, delimiter: str | None) -> list[Row]:
+    rows = read_rows(path, delimiter=delimiter)
+    return [(line, cells) for line, cells in rows if not cells[0].startswith("#")]
 
 
 def _names(header: list[str]) -> list[str]:
-    """The columns' names. A column `domain` holds the address only if there is no `url`."""
+    """The columns' names. One named `domain`, say, holds the address if there is no `url`."""
     names = [cell.lower() for cell in header]
     address = next((name for name in _URL_COLUMN if name in names), None)
     return ["url" if name == address else name for name in names]
-
-
-def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    """Where the sites start, the delimiter, and the header. With none, the address comes first."""
-    for index, line in enumerate(lines):
-        for delimiter in "\t;,|":
-            if "url" in _names(header := _cells(line[:1000], delimiter)):
-                known = [name for name in _names(header) if name in _COLUMNS]
-                if len(set(known)) < len(known):
-                    raise TwinmineError(f"The header of the site list repeats a column: {line}")
-                return index + 1, delimiter if len(header) > 1 else "\t", header
-    return 0, "\t", ["url"]
 
 
 def _site_of_row(row: dict[str, str]) -> SiteSpec:

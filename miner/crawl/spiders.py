@@ -14,6 +14,7 @@ from miner.crawl.client import Client
 from miner.crawl.job import CrawlJob, Event
 from miner.crawl.options import CrawlOptions
 from miner.crawl.sitelist import SiteSpec, merge_sites, read_site_list, site_at
+from miner.discover.job import DiscoverJob
 
 
 class Job(Protocol):
@@ -32,9 +33,11 @@ class JobSpider(Spider):
 
     async def start(self) -> AsyncIterator[Event]:
         try:
-            self.client = Client(self.job.named_urls, self.job.options.contact)
+            self.client = Client(self.job.named_urls, self.job.options)
             try:
-                async for event in self.job.run(self._download):
+                # With no middleware to pass, the engine would only add a fifth to a page's cost.
+                download = self._download if self._has_middleware() else self.client.download
+                async for event in self.job.run(download):
                     yield event
             finally:
                 await self.client.close()
@@ -42,12 +45,15 @@ class JobSpider(Spider):
             self.logger.error("%s", error)
             yield {"error": str(error)}
 
+    def _has_middleware(self) -> bool:
+        return any(order is not None for order in self.settings["DOWNLOADER_MIDDLEWARES"].values())
+
     async def _download(self, url: str, headers: Mapping[str, str]) -> Answer:
-        assert self.crawler.engine
         request = Request(url, headers=headers, meta={"verbatim_url": True})
         response = await self.crawler.engine.download_async(request)
         received = {
-            name.lower(): value for name, value in response.headers.to_unicode_dict().items()
+            name.decode().lower(): b"\n".join(values).decode(errors="replace")
+            for name, values in response.headers.items()
         }
         return Answer(url, response.status, received, response.body)
 
@@ -63,6 +69,7 @@ def _options(arguments: Mapping[str, str]) -> CrawlOptions:
     readers: dict[object, Callable[[str], Any]] = {
         int: int,
         float: float,
+        tuple[str, ...]: lambda text: tuple(text.split()),
         bool: lambda text: text.lower() in ("1", "true", "yes"),
     }
     kinds = {field.name: field.type for field in fields(CrawlOptions)}
@@ -78,3 +85,14 @@ class SitesSpider(JobSpider):
     def __init__(self, sites: str, langs: str, store: str, **options: str) -> None:
         super().__init__()
         self.job = CrawlJob(store, _sites(sites), parse_languages(langs), _options(options))
+
+
+class ProbeSpider(JobSpider):
+    """`scrapy crawl probe -a sites=domains.txt -a langs=en,fr -o candidates.jsonl`"""
+
+    name = "probe"
+
+    def __init__(self, sites: str, langs: str, **options: str) -> None:
+        super().__init__()
+        urls = [url for site in _sites(sites) for url in site.urls]
+        self.job = DiscoverJob(parse_languages(langs), _options(options), urls)

@@ -6,6 +6,7 @@ An address that names an unwanted language is only doubted, since `/it/` may be 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from bitext.identify import could_be, language_shares
 from bitext.languages import language_name, language_of_tag
@@ -22,6 +23,17 @@ _LINKED_PAGES_TO_DECIDE = 30
 _HINTED_SAMPLE = 10  # times the usual sample, where there is any sign of a second language
 _CLAIMS_TO_TRY = 50
 _SIZEABLE_SHARE = 0.25
+
+
+_languages_in_part = lru_cache(maxsize=20_000)(languages_in_url)
+
+
+def _languages_in(url: str) -> list[str]:
+    """The languages that an address names. Folders and file names repeat, so they are cached."""
+    if "?" in url:
+        return languages_in_url(url)
+    folder, _, name = url.rpartition("/")
+    return _languages_in_part(f"{folder}/") + _languages_in_part(f"/{name}")
 
 
 @dataclass
@@ -56,8 +68,8 @@ class Steering:
         return hash_of(neutral_address(url, languages, initials=True).encode(errors="replace"))
 
     def entry(self, url: str, depth: int, linked_as: str = "", doubt: str = "") -> Entry:
-        """Rank an address. Its link names the language `linked_as`, on a page that casts `doubt`."""
-        named = [linked_as] * bool(linked_as) + languages_in_url(url)
+        """Rank an address. Its link names a language (`linked_as`), and its page casts `doubt`."""
+        named = [linked_as] * bool(linked_as) + _languages_in(url)
         claim = next(filter(None, map(self.wanted, named)), "")
         if named and not claim:
             return Entry(url, "", "", Rank.DOUBTFUL, depth, named[0], _NAMED + named[0])
@@ -69,9 +81,6 @@ class Steering:
 
     def doubt_cast_by(self, page: Page) -> str:
         return _LINKED + page.language if page.language and not self.wanted(page.language) else ""
-
-    def rules_out(self, entry: Entry) -> bool:
-        return entry.doubt in self._tally.settled
 
     def observe(self, entry: Entry, page: Page) -> None:
         """Learn from a page, before it is marked as fetched."""
@@ -92,7 +101,7 @@ class Steering:
             self._frontier.promote_twins(entry.stem)
 
     def _test_marker(self, entry: Entry, page: Page) -> None:
-        """A marker is what it seems if a page is in its language, or all are untranslated copies."""
+        """A marker is what it seems if a page is in its language, or all are mere copies."""
         declared = language_of_tag(page.declared_language) or ""
         others_suffice = len(self._tally.found_undoubted) == len(self._languages)
         if could_be(page.language, entry.claim) or (declared == entry.claim and others_suffice):

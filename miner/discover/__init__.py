@@ -1,0 +1,1 @@
+"""Finding sites that publish in several of the wanted languages."""
