@@ -4,7 +4,6 @@ With `agree`, a link is counted by the product of its posteriors in the two dire
 and Klein 2006, "Alignment by agreement").
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -14,30 +13,15 @@ from bitext.arrayfile import Section
 from bitext.kernels import kernel
 from bitext.ragged import Floats, Ints
 from bitext.workers import Workers
-from tmtrain.words import hmm, positions
 from tmtrain.words.corpus import Corpus, Maps, Shard
 from tmtrain.words.forms import Forms, checked
-from tmtrain.words.grids import Grid, Grids, by_source, transposed
-from tmtrain.words.table import WordPairs
+from tmtrain.words.grids import Aligner, Grid, Grids, by_source, transposed
+from tmtrain.words.placement import Placement, first_placement, infer, refit
+from tmtrain.words.table import WordPairs, gather
 
 FORMAT_VERSION = 1
 FLOOR = 1e-9  # the probability of a word pair that the table lacks
-HMM_NULL_PROBABILITY = 0.2
 _LEAST_SAVED = 1e-4
-
-Parameters = dict[str, Floats]
-
-
-@kernel
-def _gather(values: Floats, entries: Ints, out: Floats) -> None:
-    for cell in range(len(entries)):
-        out[cell] = values[np.uint32(entries[cell])]
-
-
-def gather(values: Floats, entries: Ints) -> Floats:
-    out = np.empty(len(entries), np.float32)
-    _gather(values, entries, out)
-    return out
 
 
 @kernel
@@ -58,7 +42,7 @@ def _normalise(counts: Floats, given: Ints, totals: Floats, out: Floats) -> None
 class Direction:
     translation: Floats  # t(generated | given) for each entry, and last for a missing one
     null: Floats  # t(generated | the null word)
-    placement: Parameters = field(default_factory=dict)  # all that is not lexical
+    placement: Placement = field(default_factory=dict)  # all that is not lexical
 
 
 @dataclass(frozen=True)
@@ -84,16 +68,17 @@ class ClassicModel:
     def maps(self, words: tuple[list[str], list[str]]) -> Maps:
         return self.forms[0].number(words[0]), self.forms[1].number(words[1])
 
-    def aligner(self, words: tuple[list[str], list[str]]) -> Callable[[Shard], Grids]:
-        """A function from a shard of numbers in `words` to its posteriors."""
+    def aligner(self, words: tuple[list[str], list[str]]) -> Aligner:
         maps = self.maps(words)
 
-        def align(shard: Shard) -> Grids:
+        def align(shard: Shard) -> tuple[Grids, Floats]:
             shard = shard.mapped(maps)
             grids = self._translations(shard, self.pairs.locate(shard))
-            for grid, direction in zip(grids, self.directions, strict=True):
-                _infer(self.kind, grid, direction.placement)
-            return grids
+            likelihoods = [
+                infer(self.kind, grid, direction.placement)[0]
+                for grid, direction in zip(grids, self.directions, strict=True)
+            ]
+            return grids, np.array(likelihoods)
 
         return align
 
@@ -101,32 +86,30 @@ class ClassicModel:
         self, kind: str, corpus: Corpus, workers: Workers, *, agree: bool = False
     ) -> tuple[Self, Floats]:
         """One round of EM. Also returns each direction's log-likelihood."""
-        maps = self.maps(corpus.words)
+        maps, sizes = self.maps(corpus.words), self.pairs.sizes
         placements = [
             {
                 name: own.placement.get(name, first)
-                for name, first in _first_placement(kind, size).items()
+                for name, first in first_placement(kind, size).items()
             }
-            for own, size in zip(self.directions, self.pairs.sizes, strict=True)
+            for own, size in zip(self.directions, sizes, strict=True)
         ]
 
-        def expect(shard: Shard) -> tuple[Ints, list[Floats], list[Parameters]]:
+        def expect(shard: Shard) -> tuple[Ints, list[Floats], list[Placement]]:
             shard = shard.mapped(maps)
             entries = self.pairs.locate(shard)
             grids = self._translations(shard, entries)
             statistics = []
-            for grid, placement, size in zip(
-                grids, placements, self.pairs.sizes[::-1], strict=True
-            ):
-                own = _infer(kind, grid, placement)
-                own["null"] = np.bincount(grid.generated.values, grid.null, size)
-                statistics.append(own)
+            for given, grid in enumerate(grids):
+                likelihood, own = infer(kind, grid, placements[given])
+                null = np.bincount(grid.generated.values, grid.null, sizes[1 - given])
+                statistics.append(own | {"null": null, "likelihood": np.array([likelihood])})
             forward, reverse = by_source(grids)
             weights = [np.multiply(forward, reverse, forward)] if agree else [forward, reverse]
             return entries, weights, statistics
 
         counts = [np.zeros(len(self.pairs) + 1) for _ in range(1 if agree else 2)]
-        totals: tuple[Parameters, Parameters] = {}, {}
+        totals: tuple[Placement, Placement] = {}, {}
         for entries, weights, statistics in workers.map(expect, corpus.training_shards()):
             for own_weights, own_counts in zip(weights, counts, strict=True):
                 _scatter(own_weights, entries, own_counts)
@@ -135,10 +118,10 @@ class ClassicModel:
 
         def maximise(given: int) -> Direction:
             translation = np.full(len(self.pairs) + 1, FLOOR, np.float32)
-            sums = np.zeros(self.pairs.sizes[given])
+            sums = np.zeros(sizes[given])
             _normalise(counts[0 if agree else given], self.pairs.words(given), sums, translation)
             null = np.maximum(totals[given]["null"] / (totals[given]["null"].sum() + FLOOR), FLOOR)
-            placement = _refit(kind, placements[given], totals[given])
+            placement = refit(kind, placements[given], totals[given], sizes[given])
             return Direction(translation, null.astype(np.float32), placement)
 
         forward, reverse = workers.map(maximise, (0, 1))
@@ -184,7 +167,7 @@ class ClassicModel:
                 checked(arrays[f"null{side}"], pairs.sizes[1 - side]),
                 {
                     name: checked(arrays[f"{name}{side}"], *first.shape)
-                    for name, first in _first_placement(kind, pairs.sizes[side]).items()
+                    for name, first in first_placement(kind, pairs.sizes[side]).items()
                 },
             )
             for side in (0, 1)
@@ -199,39 +182,3 @@ class ClassicModel:
             Grid(source, target, cells, forward.null[target.values]),
             Grid(target, source, gather(reverse.translation, entries), reverse.null[source.values]),
         )
-
-
-def _first_placement(kind: str, given_size: int) -> Parameters:
-    """What a model starts from, where the simpler one before it has nothing to offer."""
-    if kind == "ibm1":
-        return {}
-    if kind == "ibm2":
-        return {"tension": np.array([positions.FIRST_TENSION], np.float32)}
-    return {"jumps": hmm.first_jumps(1)}
-
-
-def _infer(kind: str, grid: Grid, placement: Parameters) -> Parameters:
-    """Turn the grid into posteriors, and return the statistics that `_refit` needs."""
-    statistics: Parameters = {}
-    if kind == "ibm1":
-        likelihood = positions.infer_uniform(grid)
-    elif kind == "ibm2":
-        likelihood, statistics["moments"] = positions.infer_diagonal(grid, _tension(placement))
-    else:
-        jumps = placement["jumps"]
-        classes = np.ones(len(grid.given.values), np.int32)
-        likelihood, statistics["jumps"] = hmm.infer_hmm(grid, classes, jumps, HMM_NULL_PROBABILITY)
-    return statistics | {"likelihood": np.array([likelihood])}
-
-
-def _tension(placement: Parameters) -> float:
-    return float(placement["tension"][0])
-
-
-def _refit(kind: str, placement: Parameters, statistics: Parameters) -> Parameters:
-    if kind == "ibm1":
-        return {}
-    if kind == "ibm2":
-        tension = positions.refit_tension(_tension(placement), statistics["moments"])
-        return {"tension": np.array([tension], np.float32)}
-    return {"jumps": hmm.refit_jumps(statistics["jumps"])}

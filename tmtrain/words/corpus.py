@@ -1,7 +1,9 @@
 """Sentence pairs as word numbers, in shards that are streamed once for each round."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import blake2b
 from itertools import islice
 from typing import Self
@@ -9,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from bitext.errors import TwinmineError
+from bitext.kernels import kernel
 from bitext.ragged import Bools, Ints, Ragged, offsets_of
 from bitext.tokens import fold
 from bitext.vocabulary import Vocabulary, number_distinct
@@ -21,6 +24,18 @@ _PAIRS_IN_A_SHARD = 300, 5_000  # shards grow, so that a small corpus still fill
 _CELLS_IN_A_SHARD = 2_000_000
 
 Maps = tuple[Ints, Ints]  # for each side, a new number for every word
+
+
+@kernel
+def _find_tokens(
+    cells: Ints, first_cells: Ints, first_targets: Ints, widths: Ints, sources: Ints, targets: Ints
+) -> None:
+    token = 0
+    for item in range(len(cells)):
+        while token + 1 < len(widths) and cells[item] >= first_cells[token + 1]:
+            token += 1
+        sources[item] = token
+        targets[item] = cells[item] - first_cells[token] + first_targets[token]
 
 
 @dataclass
@@ -45,19 +60,32 @@ class Shard:
     def cell_count(self) -> int:
         return int(self.cell_offsets[-1])
 
-    def direction(self, given: int) -> tuple[Ragged, Ragged]:
-        """The given side, and then the generated one."""
-        return self.sides[given], self.sides[1 - given]
+    @cached_property
+    def rows(self) -> tuple[Ints, Ints, Ints]:
+        """For each source token: its first cell, its pair's first target token, and their number."""
+        heights = self.source.lengths
+        widths = np.repeat(self.target.lengths, heights)
+        return offsets_of(widths)[:-1], np.repeat(self.target.offsets[:-1], heights), widths
 
     def mapped(self, maps: Maps) -> Self:
-        return type(self)(self.source.mapped(maps[0]), self.target.mapped(maps[1]))
+        shard = copy(self)  # which keeps what was worked out from the lengths
+        shard.source, shard.target = (
+            Ragged(own.take(side.values), side.offsets)
+            for own, side in zip(maps, self.sides, strict=True)
+        )
+        return shard
+
+    def tokens(self, cells: Ints) -> tuple[Ints, Ints]:
+        """The source token and the target token of cells in ascending order."""
+        sources, targets = np.empty((2, len(cells)), np.int64)
+        _find_tokens(cells.astype(np.int32, copy=False), *self.rows, sources, targets)
+        return sources, targets
 
     def positions(self, cells: Ints) -> tuple[Ints, Ints, Ints]:
         """The pair, the source position and the target position of cells in ascending order."""
-        sizes = np.diff(np.searchsorted(cells, self.cell_offsets))
-        pairs = np.repeat(np.arange(len(self)), sizes)
-        within = (cells - self.cell_offsets[pairs]).astype(np.int32)
-        return pairs, *np.divmod(within, self.target.lengths.astype(np.int32)[pairs])
+        sources, targets = self.tokens(cells)
+        pairs = self.source.row_numbers()[sources]
+        return pairs, sources - self.source.offsets[pairs], targets - self.target.offsets[pairs]
 
     def lacking_a_side(self) -> Bools:
         return np.diff(self.cell_offsets) == 0

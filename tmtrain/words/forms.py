@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,14 @@ from numpy.typing import NDArray
 from bitext.arrayfile import pack_strings, unpack_strings
 from bitext.ragged import Floats, Ints
 from bitext.vocabulary import number_distinct
+
+
+def _prefixes(words: Sequence[str], length: int | None) -> Sequence[str]:
+    """A Han character or a Hangul syllable says about as much as three letters."""
+    if length is None:
+        return words
+    dense = (length + 1) // 3
+    return [word[: dense if "\u3400" <= word < "\ud7b0" else length] for word in words]
 
 
 @dataclass(frozen=True)
@@ -25,7 +34,7 @@ class Forms:
         cls, words: Sequence[str], counts: Floats, prefix_length: int | None = None, least: int = 1
     ) -> Self:
         """The forms of these words that were seen at least `least` times."""
-        numbers, forms = number_distinct(word[:prefix_length] for word in words)
+        numbers, forms = number_distinct(_prefixes(words, prefix_length))
         totals = np.bincount(numbers, counts, len(forms))
         order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals >= least)]
         return cls([forms[number] for number in order.tolist()], prefix_length)
@@ -46,8 +55,8 @@ class Forms:
         return {form: number for number, form in enumerate(self.known)}
 
     def number(self, words: Sequence[str]) -> Ints:
-        find, unknown, length = self._numbers.get, len(self.known), self.prefix_length
-        return np.array([find(word[:length], unknown) for word in words], np.int32)
+        forms, unknown = _prefixes(words, self.prefix_length), repeat(len(self.known))
+        return np.fromiter(map(self._numbers.get, forms, unknown), np.int32, len(words))
 
 
 def checked(array: Floats, *shape: int) -> Floats:

@@ -1,18 +1,20 @@
 """A number for every cell of a shard, in each direction."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from bitext.kernels import kernel
 from bitext.ragged import Floats, Ints, Ragged
+from tmtrain.words.corpus import Shard
 
 
 @dataclass
 class Grid:
     """One direction of a shard: for each pair, a row per generated token, a column per given one.
 
-    It starts as t(generated | given). Inference turns it, in place, into the posterior of each link.
+    It starts as t(generated | given). Inference turns it into the posterior of each link.
     """
 
     given: Ragged
@@ -26,6 +28,8 @@ class Grid:
 
 
 Grids = tuple[Grid, Grid]
+# From a shard to its posteriors, and its log-likelihood in each direction.
+Aligner = Callable[[Shard], tuple[Grids, Floats]]
 
 
 @kernel

@@ -5,41 +5,35 @@ linked position. Long jumps share one weight, and the jumps from the start and t
 in Liang, Taskar and Klein 2006. A frequent word has jump weights of its own, as in He 2007.
 """
 
-import math
+from typing import Any
 
 import numpy as np
 
 from bitext.kernels import kernel
 from bitext.ragged import Floats, Ints
 from tmtrain.words.grids import Grid
-from tmtrain.words.lanes import LANES, vector_times_matrix
+from tmtrain.words.lanes import LANES, aligned_zeros, load, spread, store, total
 
-REACH = 8  # jumps of this length or more share a weight
+NULL_PROBABILITY = 0.2
+REACH = LANES // 2  # jumps of this length or more share a weight
+JUMPS = 2 * REACH + 1
 START_CLASS = 0  # word classes count from 1
 _PRIOR_JUMPS = 30.0  # the weight of the jumps of all words, in those of each
 
 
 @kernel
-def _fill_transitions(
-    jumps: Floats, classes: Ints, length: int, width: int, ahead: Floats, back: Floats
-) -> None:
-    """ahead[i, k] = back[k, i] = p(k | i), where state 0 is the start and `length + 1` the end."""
-    for place in range(np.uint64((length + 3) * width)):
-        ahead[place] = back[place] = 0
-    for i in range(length + 1):
-        kind = classes[i - 1] if i else START_CLASS
-        row, total = np.uint64(i * width), np.float32(0)
-        for k in range(1, length + 2):
-            weight = jumps[kind, np.uint64(min(max(k - i, -REACH), REACH) + REACH)]
-            if k - i <= -REACH:
-                weight /= np.float32(i - REACH)
-            elif k - i >= REACH:
-                weight /= np.float32(length + 2 - i - REACH)
-            ahead[row + np.uint64(k)] = weight
-            total += weight
-        for k in range(1, length + 2):
-            ahead[row + np.uint64(k)] /= total
-            back[np.uint64(k * width + i)] = ahead[row + np.uint64(k)]
+def _times(
+    vector: Floats, start: int, step: int, matrix: Floats, first: int, rows: int, width: int
+) -> Any:
+    """Σ_i vector[start + i · step] · matrix[i, first : first + LANES], for an even number of rows."""
+    # Even and odd rows are summed apart, so that an addition need not wait for the last.
+    even = odd = spread(0)
+    for i in range(0, rows, 2):
+        even += spread(vector[np.uint64(start + i * step)]) * load(matrix, first + i * width)
+        odd += spread(vector[np.uint64(start + i * step + step)]) * load(
+            matrix, first + i * width + width
+        )
+    return even + odd
 
 
 @kernel
@@ -50,108 +44,151 @@ def _forward_backward(
     generated_offsets: Ints,
     classes: Ints,
     jumps: Floats,
-    null_probability: float,
-    ahead: Floats,
-    back: Floats,
-    alpha: Floats,
-    arrivals: Floats,
-    beta: Floats,
-    product: Floats,
+    scratch: Floats,
+    vectors: Floats,
+    edge: Floats,
+    posteriors: Floats,
     scales: Floats,
-    jump_counts: Floats,
+    counts: Floats,
 ) -> None:
-    """Row t of `alpha` is p(the last linked position | the first t tokens).
+    """State i < I says that position i was the last to be linked, and state I that none was.
 
-    Row t of `arrivals` is first the part of the next row that links token t, and then, on the way
-    back, the weight of all that follows a jump to each position at token t.
+    ahead[i, k] = back[k, i] = p(k | i), and ending[i] = p(the end | i). Row t of `alpha` is
+    p(state | the first t tokens). Row t of `linked` is the part of the next row that links token t,
+    and later its posterior. Row t of `onward` weighs all that follows a jump at token t. Rows are
+    padded with zeros, which cancel whatever is read past the end of a row of `cells`. `edge` is
+    ones and then zeros, so a slice of it masks the columns from some position on.
     """
-    start, one = np.uint64(0), np.uint64(1)
-    linking, skipping = np.float32(1 - null_probability), np.float32(null_probability)
+    ahead, back, alpha, linked, onward = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
+    beta, ending, band = vectors[0], vectors[1], vectors[2]
+    linking, skipping = np.float32(1 - NULL_PROBABILITY), np.float32(NULL_PROBABILITY)
+    middle, zero, start = len(edge) // 2, spread(0), 0
     for pair in range(len(given_offsets) - 1):
-        length = given_offsets[pair + 1] - given_offsets[pair]
-        first = generated_offsets[pair]
+        length, first = given_offsets[pair + 1] - given_offsets[pair], generated_offsets[pair]
         steps = generated_offsets[pair + 1] - first
         if length == 0:
             continue
-        words, states = np.uint64(length), (length + 3) // 2 * 2
-        width = (length + 1 + LANES) // LANES * LANES
-        stride = np.uint64(width)
-        own_classes = classes[given_offsets[pair] : given_offsets[pair + 1]]
-        _fill_transitions(jumps, own_classes, length, width, ahead, back)
-        for place in range(np.uint64((steps + 2) * width)):
-            alpha[place] = arrivals[place] = 0
-        alpha[0] = 1
+        width, states = (length + LANES) // LANES * LANES, (length + 2) // 2 * 2
+        for k in range(0, width, LANES):
+            store(ahead, (states - 1) * width + k, zero)
+            store(onward, steps * width + k, zero)
+            store(alpha, k, zero)
+            store(ending, k, zero)
+        for k in range(0, states * width, LANES):
+            store(back, k, zero)
+        alpha[length] = 1
+
+        for state in range(length + 1):
+            i = state if state < length else -1
+            kind = classes[given_offsets[pair] + i] if i >= 0 else START_CLASS
+            behind = spread(jumps[kind, 0] / max(i - REACH + 1, 1))
+            beyond = jumps[kind, 2 * REACH] / max(length + 1 - i - REACH, 1)
+            for k in range(0, width, LANES):
+                near = load(edge, middle - i - REACH + k) * spread(-beyond)
+                store(
+                    band,
+                    LANES + k,
+                    near + spread(beyond) + load(edge, middle - i + REACH - 1 + k) * behind,
+                )
+            store(band, LANES + i + 1 - REACH, load(jumps, kind * JUMPS + 1))
+            band[LANES + i + REACH] = beyond
+            mass = zero
+            for k in range(0, width, LANES):
+                mass += load(band, LANES + k) * load(edge, middle - length - 1 + k)
+            scale = 1 / total(mass)
+            ending[state] = band[LANES + length] * scale
+            for k in range(0, width, LANES):
+                row = load(band, LANES + k) * load(edge, middle - length + k) * spread(scale)
+                store(ahead, state * width + k, row)
+            for k in range(length):
+                back[np.uint64(k * width + state)] = ahead[np.uint64(state * width + k)]
 
         for t in range(steps):
-            row, cell = np.uint64(t * width), start + np.uint64(t * length)
-            vector_times_matrix(product, 0, alpha, t * width, 1, ahead, states, width)
-            total = np.float32(0)
-            for i in range(words):
-                total += product[i + one] * cells[cell + i]
-            scale = scales[first + t] = linking * total + skipping * null[first + t]
-            link, skip = linking / scale, skipping * null[first + t] / scale
-            alpha[row + stride] = alpha[row] * skip
-            for i in range(words):
-                arrival = arrivals[row + i + one] = product[i + one] * cells[cell + i] * link
-                alpha[row + stride + i + one] = arrival + alpha[row + i + one] * skip
+            mass = zero
+            for k in range(0, width, LANES):
+                row = _times(alpha, t * width, 1, ahead, k, states, width) * load(
+                    cells, start + t * length + k
+                )
+                store(linked, t * width + k, row)
+                mass += row
+            scale = scales[first + t] = linking * total(mass) + skipping * null[first + t]
+            link, skip = spread(linking / scale), spread(skipping * null[first + t] / scale)
+            for k in range(t * width, t * width + width, LANES):
+                store(linked, k, load(linked, k) * link)
+                store(alpha, k + width, load(linked, k) + load(alpha, k) * skip)
 
-        ending = np.float32(0)
-        for i in range(length + 1):
-            ending += alpha[steps * width + i] * ahead[i * width + length + 1]
-        scales[len(null) + pair] = ending
-        arrivals[steps * width + length + 1] = 1 / ending
-        for i in range(length + 1):
-            beta[i] = ahead[i * width + length + 1] / ending
+        mass = zero
+        for k in range(0, width, LANES):
+            mass += load(alpha, steps * width + k) * load(ending, k)
+        scale = scales[len(null) + pair] = total(mass)
+        for k in range(0, width, LANES):
+            store(ending, k, load(ending, k) * spread(1 / scale))
+            store(beta, k, load(ending, k))
 
         for t in range(steps - 1, -1, -1):
-            row, cell = np.uint64(t * width), start + np.uint64(t * length)
-            link, skip = linking / scales[first + t], skipping * null[first + t] / scales[first + t]
-            total = np.float32(0)
-            for i in range(words):
-                posterior = arrivals[row + i + one] * beta[i + one]
-                arrivals[row + i + one] = cells[cell + i] * link * beta[i + one]
-                cells[cell + i] = posterior
-                total += posterior
-            null[first + t] = max(1 - total, 0)
-            vector_times_matrix(product, 0, arrivals, t * width, 1, back, states, width)
-            for i in range(words + one):
-                beta[i] = product[i] + beta[i] * skip
-        start += np.uint64(steps * length)
+            scale, mass = scales[first + t], zero
+            link, skip = spread(linking / scale), spread(skipping * null[first + t] / scale)
+            for k in range(0, width, LANES):
+                row = load(cells, start + t * length + k) * load(edge, middle - length + k)
+                store(onward, t * width + k, row * link * load(beta, k))
+                store(linked, t * width + k, load(linked, t * width + k) * load(beta, k))
+                mass += load(linked, t * width + k)
+            null[first + t] = max(1 - total(mass), 0)
+            for k in range(0, width, LANES):
+                store(
+                    beta,
+                    k,
+                    _times(onward, t * width, 1, back, k, states, width) + load(beta, k) * skip,
+                )
 
-        for i in range(length + 1 if len(jump_counts) else 0):
-            kind = own_classes[i - 1] if i else START_CLASS
-            vector_times_matrix(product, 0, alpha, i, width, arrivals, (steps + 2) // 2 * 2, width)
-            row, behind, beyond = np.uint64(i * width), np.float32(0), np.float32(0)
-            for k in range(one, np.uint64(max(i - REACH + 1, 1))):
-                behind += product[k] * ahead[row + k]
-            for k in range(max(i - REACH + 1, 1), min(i + REACH, length + 2)):
-                jump_counts[kind, k - i + REACH] += product[k] * ahead[i * width + k]
-            for k in range(np.uint64(i + REACH), np.uint64(length + 2)):
-                beyond += product[k] * ahead[row + k]
-            jump_counts[kind, 0] += behind
-            jump_counts[kind, 2 * REACH] += beyond
+        for t in range(steps):
+            for k in range(0, length, LANES):
+                store(posteriors, start + k, load(linked, t * width + k))
+            start += length
+
+        for state in range(length + 1 if len(counts) else 0):
+            i = state if state < length else -1
+            kind = classes[given_offsets[pair] + i] if i >= 0 else START_CLASS
+            store(band, 0, zero)
+            store(band, LANES + width, zero)
+            mass = behind = zero
+            for k in range(0, width, LANES):
+                row = _times(alpha, state, width, onward, k, (steps + 1) // 2 * 2, width)
+                row = row * load(ahead, state * width + k)
+                store(band, LANES + k, row)
+                behind += row * load(edge, middle - i + REACH - 1 + k)
+                mass += row + row * load(edge, middle - i - REACH - 1 + k) * spread(-1)
+            place = kind * JUMPS + 1
+            store(counts, place, load(counts, place) + load(band, LANES + i + 1 - REACH))
+            counts[kind, 0] += total(behind)
+            counts[kind, 2 * REACH] += total(mass)
+            counts[kind, REACH + min(length - i, REACH)] += (
+                alpha[steps * width + state] * ending[state]
+            )
 
 
 def infer_hmm(
-    grid: Grid, classes: Ints, jumps: Floats, null_probability: float, *, counting: bool = True
+    grid: Grid, classes: Ints, jumps: Floats, *, counting: bool = True
 ) -> tuple[float, Floats]:
     """Returns the log-likelihood, and the expected jumps from the given tokens of each class."""
     longest = int(max(grid.given.lengths.max(initial=0), grid.generated.lengths.max(initial=0)))
-    side = (longest + 3 + LANES) // LANES * LANES
-    ahead, back, alpha, arrivals = np.empty((4, side * side), np.float32)
-    beta, product = np.empty((2, side), np.float32)
+    side = (longest // LANES + 3) * LANES
+    edge = np.repeat(np.array([1, 0], np.float32), side)
+    cells = np.concatenate([grid.cells, np.zeros(LANES, np.float32)])
+    posteriors = np.empty_like(cells)
     scales = np.ones(len(grid.null) + len(grid.given), np.float32)
-    counts = np.zeros((len(jumps) if counting else 0, 2 * REACH + 1))
+    counts = np.zeros((len(jumps) if counting else 0, JUMPS), np.float32)
     _forward_backward(
-        *grid.by_token(), classes, jumps, null_probability, ahead, back, alpha, arrivals, beta,
-        product, scales, counts,
+        cells, *grid.by_token()[1:], classes, jumps, aligned_zeros(5, side * side),
+        aligned_zeros(3, side), edge, posteriors, scales, counts,
     )  # fmt: skip
-    return float(np.log(scales).sum(dtype=np.float64)), counts
+    grid.cells = posteriors[:-LANES]
+    return float(np.log(scales).sum(dtype=np.float64)), counts.astype(np.float64)
 
 
 def first_jumps(class_count: int) -> Floats:
     """Weights that favour one step ahead, for the start and for each class."""
-    weights = 0.03 + math.e ** (-0.7 * np.abs(np.arange(-REACH, REACH + 1) - 1))
+    weights = 0.03 + np.exp(-0.7 * np.abs(np.arange(-REACH, REACH + 1) - 1))
     weights[[0, -1]] = 0.15
     return np.tile(weights / weights.sum(), (class_count + 1, 1)).astype(np.float32)
 

@@ -1,70 +1,103 @@
-"""The product of a short vector and a small matrix, which is where the HMM spends its time.
+"""Sixteen floats as one value inside a kernel, with `+` and `*`.
 
-Sentences are too short for LLVM to vectorise their loops and too small for a BLAS call, so this one
-operation is spelled out in vector instructions. LLVM lowers them to whatever the machine has.
+Sentences are too short for LLVM to vectorise their loops and too small for a BLAS call, so the HMM
+says itself what goes in a vector. LLVM lowers these to whatever instructions the machine has.
 """
 
+import operator
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-LANES = 16  # rows are padded to a multiple of this
+from bitext.ragged import Floats
+
+LANES = 16
+
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_INDEX = ir.IntType(32)
+_intrinsic: Callable[[Any], Any] = intrinsic
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def vector_times_matrix(
-    _: Any,
-    out: Any,
-    out_start: Any,
-    vector: Any,
-    vector_start: Any,
-    vector_step: Any,
-    matrix: Any,
-    rows: Any,
-    width: Any,
-) -> Any:
-    """out[out_start + k] = Σ_i vector[vector_start + i * vector_step] * matrix[i * width + k].
+class _Lanes(types.Type):  # type: ignore[misc]
+    pass
 
-    The arrays are flat float32, `rows` is even, and `width` is a multiple of LANES.
-    """
-    size = types.intp
-    signature = types.void(out, size, vector, size, size, matrix, size, size)
+
+_lanes = _Lanes("lanes")
+register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def aligned_zeros(rows: int, size: int) -> Floats:
+    """Rows that each start a cache line, if `size` is a multiple of LANES."""
+    room = np.zeros(rows * size + LANES, np.float32)
+    start = -room.ctypes.data // room.itemsize % LANES
+    return room[start : start + rows * size].reshape(rows, size)
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    return builder.bitcast(builder.gep(data, [arguments[1]]), _VECTOR.as_pointer())
+
+
+@_intrinsic
+def load(_: Any, array: Any, start: Any) -> Any:
+    """array[start : start + LANES], of a contiguous float32 array. Bounds are not checked."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        out, out_start, vector, vector_start, vector_step, matrix, rows, width = (
-            context.make_array(kind)(context, builder, value).data if kind != size else value
-            for kind, value in zip(signature.args, arguments, strict=True)
-        )
-        block = ir.VectorType(ir.FloatType(), LANES)
-        first_lane = ir.Constant(ir.VectorType(ir.IntType(32), LANES), None)
-        zero, one, two, lanes = map(rows.type, (0, 1, 2, LANES))
+        return builder.load(_address(context, builder, signature, arguments), align=4)
 
-        def block_at(array: Any, place: Any) -> Any:
-            return builder.bitcast(builder.gep(array, [place]), block.as_pointer())
+    return _lanes(array, types.intp), generate
 
-        def add_row(total: Any, row: Any, column: Any) -> None:
-            place = builder.add(vector_start, builder.mul(row, vector_step))
-            factor = builder.load(builder.gep(vector, [place]))
-            spread = builder.insert_element(block(None), factor, ir.IntType(32)(0))
-            spread = builder.shuffle_vector(spread, spread, first_lane)
-            place = builder.add(builder.mul(row, width), column)
-            values = builder.load(block_at(matrix, place), align=4)
-            product = builder.fmul(spread, values, flags=["contract"])
-            builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
 
-        # Even and odd rows are summed apart, so that an addition need not wait for the last.
-        even, odd = (cgutils.alloca_once(builder, block) for _ in range(2))
-        with cgutils.for_range_slice(builder, zero, width, lanes) as (column, _):
-            builder.store(block(None), even)
-            builder.store(block(None), odd)
-            with cgutils.for_range_slice(builder, zero, rows, two) as (row, _):
-                add_row(even, row, column)
-                add_row(odd, builder.add(row, one), column)
-            total = builder.fadd(builder.load(even), builder.load(odd))
-            builder.store(total, block_at(out, builder.add(out_start, column)), align=4)
+@_intrinsic
+def store(_: Any, array: Any, start: Any, values: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
         return context.get_dummy_value()
 
-    return signature, generate
+    return types.void(array, types.intp, _lanes), generate
+
+
+@_intrinsic
+def spread(_: Any, number: Any) -> Any:
+    """The number in every lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first = builder.insert_element(_VECTOR(None), arguments[0], _INDEX(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, LANES)(None))
+
+    return _lanes(types.float32), generate
+
+
+@_intrinsic
+def total(_: Any, values: Any) -> Any:
+    """The sum of the lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums, size = arguments[0], LANES
+        while size := size // 2:
+            low, high = (
+                builder.shuffle_vector(sums, sums, ir.VectorType(_INDEX, size)(list(half)))
+                for half in (range(size), range(size, 2 * size))
+            )
+            sums = builder.fadd(low, high)
+        return builder.extract_element(sums, _INDEX(0))
+
+    return types.float32(_lanes), generate
+
+
+def _define(operation: Any, instruction: str) -> None:
+    type_callable(operation)(lambda _: lambda a, b: _lanes if a == b == _lanes else None)
+    lower_builtin(operation, _Lanes, _Lanes)(
+        lambda context, builder, signature, arguments: getattr(builder, instruction)(
+            *arguments, flags=["contract"]
+        )
+    )
+
+
+_define(operator.add, "fadd")
+_define(operator.iadd, "fadd")
+_define(operator.mul, "fmul")

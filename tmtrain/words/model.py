@@ -15,16 +15,17 @@ from bitext.ragged import offsets_of
 from bitext.workers import SERIAL, Workers
 from tmtrain.words.classic import FORMAT_VERSION, ClassicModel
 from tmtrain.words.corpus import MAX_LINKED_LENGTH, Corpus, Shard
+from tmtrain.words.joint import KIND, JointModel
 from tmtrain.words.links import THRESHOLD, LinkedPair, LinkedShard, check_method, choose_links
 
-Parameters = ClassicModel
+Parameters = ClassicModel | JointModel
 
 _SECTION = "word alignment"
 _LEAST_IN_LEXICON = 0.002
 
 
 def parameters_of(section: Section) -> Parameters:
-    return ClassicModel.from_section(section)
+    return (JointModel if section.meta["kind"] == KIND else ClassicModel).from_section(section)
 
 
 def lexicon_of(
@@ -112,7 +113,8 @@ class WordModel:
 
         def link(whole: Shard) -> LinkedShard:
             shard = whole.limited(MAX_LINKED_LENGTH).mapped(corpus.folding)
-            grids = align(Shard(shard.target, shard.source))[::-1] if swapped else align(shard)
+            grids, _ = align(Shard(shard.target, shard.source) if swapped else shard)
+            grids = grids[::-1] if swapped else grids
             cells, confidences = choose_links(shard, grids, method, threshold)
             pairs, sources, targets = shard.positions(cells)
             offsets = offsets_of(np.bincount(pairs, minlength=len(shard)))

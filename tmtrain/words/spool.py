@@ -1,16 +1,21 @@
 """Groups of arrays that are written once and read many times, on disk if they are large."""
 
+import os
+import shutil
 import tempfile
 import weakref
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bitext.errors import TwinmineError
 
-_BYTES_IN_MEMORY = 32 << 20
+_BYTES_IN_MEMORY = 16 << 20
+
+Layout = list[list[tuple[str, int]]]  # the type and length of each array of each group
 
 
 class Spool:
@@ -19,27 +24,43 @@ class Spool:
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        self._groups: list[tuple[int, list[tuple[np.dtype[Any], int]]]] = []
+        self.layout: Layout = []
 
-    def __len__(self) -> int:
-        return len(self._groups)
+    @classmethod
+    def from_end_of(cls, path: Path, layout: Layout) -> Self:
+        """The spool that `append_to` wrote."""
+        spool = cls()
+        size = sum(np.dtype(kind).itemsize * length for group in layout for kind, length in group)
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - size, 0))
+            for group in layout:
+                spool.append(
+                    *(np.fromfile(file, kind, length).reshape(length) for kind, length in group)
+                )
+        return spool
+
+    def append_to(self, path: Path) -> None:
+        self._file.seek(0)
+        with path.open("ab") as file:
+            shutil.copyfileobj(self._file, file, 1 << 20)
 
     def append(self, *arrays: NDArray[Any]) -> None:
-        start = self._file.seek(0, 2)
         try:
+            self._file.seek(0, os.SEEK_END)
             for array in arrays:
                 self._file.write(array.tobytes())
+            self._file.flush()
         except OSError as error:
             raise TwinmineError(
                 f"Cannot write to {tempfile.gettempdir()}: {error.strerror}. "
                 "Set TMPDIR to a folder with more room."
             ) from error
-        self._groups.append((start, [(array.dtype, len(array)) for array in arrays]))
+        self.layout.append([(array.dtype.str, len(array)) for array in arrays])
 
     def __iter__(self) -> Iterator[list[NDArray[Any]]]:
-        for start, shapes in self._groups:
-            self._file.seek(start)
-            arrays = [np.empty(length, dtype) for dtype, length in shapes]
-            for array in arrays:
-                self._file.readinto(array.data)
+        place = 0
+        for group in self.layout:
+            self._file.seek(place)
+            arrays = [np.empty(length, kind) for kind, length in group]
+            place += sum(self._file.readinto(array.data) for array in arrays)
             yield arrays

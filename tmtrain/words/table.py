@@ -6,7 +6,7 @@ row is scattered into a dense scratch array, and the sentences that hold it are 
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from bitext.workers import shards_of
 from tmtrain.words.corpus import Shard
 
 _SHARDS_MERGED_AT_ONCE = 40
+_LEAST_SUMMED_AT_ONCE = 1_000_000
 
 
 @kernel
@@ -33,6 +34,33 @@ def group_by(keys: Ints, key_count: int) -> Ragged:
     order = np.empty(len(keys), np.int32)
     _sort_by_key(keys, offsets.copy(), order)
     return Ragged(order, offsets)
+
+
+@kernel
+def _gather(values: Floats, entries: Ints, out: Floats) -> None:
+    for cell in range(len(entries)):
+        out[cell] = values[np.uint32(entries[cell])]
+
+
+def gather(values: Floats, entries: Ints) -> Floats:
+    out = np.empty(len(entries), np.float32)
+    _gather(values, entries, out)
+    return out
+
+
+class Occurrences(NamedTuple):
+    """A shard's inverted index: for each source word, the rows of cells of its tokens."""
+
+    word_offsets: Ints
+    first_cells: Ints
+    first_targets: Ints  # where the pair's target tokens start
+    widths: Ints
+
+    @classmethod
+    def of(cls, shard: Shard, source_size: int) -> Self:
+        tokens = group_by(shard.source.values, source_size)
+        first_cells, first_targets, widths = (part[tokens.values] for part in shard.rows)
+        return cls(tokens.offsets, first_cells, first_targets, widths)
 
 
 @kernel
@@ -185,15 +213,30 @@ class WordPairs:
 
     def locate(self, shard: Shard) -> Ints:
         """The entry of each cell. A pair's cells have a row for each source position."""
-        source, target = shard.sides
-        tokens = group_by(source.values, self.sizes[0])
-        pair_of_token = source.row_numbers()
-        widths = target.lengths[pair_of_token]
-        order = tokens.values
         entries = np.empty(shard.cell_count, np.int32)
-        _locate(
-            self.rows, self.columns, tokens.offsets, offsets_of(widths)[order],
-            target.offsets[pair_of_token][order], widths[order], target.values,
-            np.full(self.target_size, -1, np.int32), entries,
-        )  # fmt: skip
+        scratch = np.full(self.target_size, -1, np.int32)
+        occurrences = Occurrences.of(shard, self.sizes[0])
+        _locate(self.rows, self.columns, *occurrences, shard.target.values, scratch, entries)
         return entries
+
+
+class PairCounter:
+    """Sums the weights of word pairs, in memory that follows the number of distinct ones."""
+
+    def __init__(self, sizes: tuple[int, int]) -> None:
+        self._sizes = sizes
+        self._parts: list[tuple[Ints, Ints, Floats]] = [
+            (np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+        ]
+        self._waiting = 0
+
+    def add(self, sources: Ints, targets: Ints, weights: Floats) -> None:
+        self._parts.append((sources, targets, weights))
+        self._waiting += len(weights)
+        if self._waiting > max(_LEAST_SUMMED_AT_ONCE, len(self._parts[0][2])):
+            pairs, sums = self.result()
+            self._parts, self._waiting = [(pairs.words(0), pairs.words(1), sums)], 0
+
+    def result(self) -> tuple[WordPairs, Floats]:
+        sources, targets, weights = map(np.concatenate, zip(*self._parts, strict=True))
+        return WordPairs.summing(sources, targets, weights, self._sizes)

@@ -22,6 +22,8 @@ from tmtrain.words.model import WordModel, lexicon_of
 from tmtrain.words.outputs import LinkFiles
 from tmtrain.words.rounds import Recipe, Round, run_rounds
 
+NAMES = "names"
+
 
 def train(
     inputs: Inputs,
@@ -37,6 +39,7 @@ def train(
     max_length: int = MAX_TRAINING_LENGTH,
     unk: bool = False,
     exclude: Inputs = (),
+    prior: PathLike | None = None,
     links: PathLike | None = None,
     tokens: PathLike | None = None,
     scores: PathLike | None = None,
@@ -48,22 +51,33 @@ def train(
 
     `inputs` are stores, files of pairs, or two line-parallel files. `iterations` counts the rounds
     of the model's last stage. `unk` pools the words that occur once. No pair is used that shares a
-    side with a file of `exclude`. `links`, `tokens` and `scores` are files that get one line for
+    side with a file of `exclude`. `prior` is a model or imported dictionary whose entries count as
+    evidence. `links`, `tokens` and `scores` are files that get one line for
     each input pair. An interrupted run continues from `output` + `.checkpoint`.
     """
     languages = parse_pair(langs)
     files = LinkFiles(links, tokens, scores)
     excluded_paths = [exclude] if isinstance(exclude, str | os.PathLike) else list(exclude)
-    recipe = Recipe(model, iterations, unk)
+    if model != NAMES:
+        recipe = Recipe(
+            model, iterations, unk, Lexicon.load(prior).oriented(languages) if prior else None
+        )
+    elif any((*files, iterations, unk, prior)):
+        raise TwinmineError(
+            "A names model links no words, so it takes none of --links, --tokens, --scores, "
+            "--iterations, --unk and --prior."
+        )
     check_method(method, threshold)
     if output == "-":
         raise TwinmineError("A model cannot go to standard output. Give a file, such as en-fr.tm.")
 
     dropped: Counter[str] = Counter()
     with rereadable(inputs) as paths:
-        _check_outputs([output, *files], [*paths, *excluded_paths])
+        _check_outputs([output, *files], [*paths, *excluded_paths, prior])
         pairs = read_pairs(paths, languages, columns=columns, min_score=min_score)
         texts = chosen_texts(pairs, read_excluded(excluded_paths, languages), one_to_one, dropped)
+        if model == NAMES:
+            return _train_names(texts, languages, output, workers)
         split = is_fast_align_input(paths) if pretokenized is None else pretokenized
         corpus = Corpus(texts, pretokenized=split, max_length=max_length)
         _report_corpus(corpus, dropped, paths, languages)
@@ -80,8 +94,8 @@ def train(
             _write(trained.link_corpus(corpus, None, method, threshold, pool), corpus, files)
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
-    sizes = (f"{len(words):,}" for words in trained.lexicon.words)
-    log.info("Wrote %s, with %s %s and %s %s words.", output, *_interleave(sizes, languages))
+    sizes = zip(languages, map(len, trained.lexicon.words), strict=True)
+    log.info("Wrote %s, with %s words.", output, " and ".join(f"{n:,} {code}" for code, n in sizes))
     return trained.lexicon
 
 
@@ -127,8 +141,15 @@ def links(
     return accuracy if gold else None
 
 
-def _interleave(sizes: Iterable[str], languages: LanguagePair) -> list[str]:
-    return [word for both in zip(sizes, languages, strict=True) for word in both]
+def _train_names(
+    texts: Iterable[tuple[str, str]], languages: LanguagePair, output: PathLike, workers: int | None
+) -> Lexicon:
+    from tmtrain.names.training import train_names
+
+    with threads(workers) as pool:
+        bundle = train_names(texts, languages, pool)
+    bundle.save(output)
+    return bundle.lexicon
 
 
 def _check_outputs(outputs: Iterable[PathLike | None], inputs: Sequence[PathLike | None]) -> None:

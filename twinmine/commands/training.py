@@ -83,6 +83,10 @@ def train(
         list[str] | None,
         typer.Option(help="Leave out pairs that share a side with this file.", metavar="FILE"),
     ] = None,
+    prior: Annotated[
+        str | None,
+        typer.Option(help="A model or imported dictionary to count as evidence.", metavar="FILE"),
+    ] = None,
     links: Annotated[
         str | None, typer.Option(help="Write the training text's links.", metavar="FILE")
     ] = None,
@@ -105,8 +109,8 @@ def train(
     training.train(
         inputs, output, langs=langs, model=model, iterations=iterations, pretokenized=pretokenized,
         columns=columns, min_score=min_score, one_to_one=one_to_one, max_length=max_length, unk=unk,
-        exclude=exclude or (), links=links, tokens=tokens, scores=scores, method=method,
-        threshold=threshold, workers=workers,
+        exclude=exclude or (), prior=prior, links=links, tokens=tokens, scores=scores,
+        method=method, threshold=threshold, workers=workers,
     )  # fmt: skip
 
 
