@@ -10,7 +10,7 @@ from bitext.tokens import folded_words, is_unspaced
 
 _is_plain = regex.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*").fullmatch
 _is_han_or_kana = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+").fullmatch
-_INNER_MARK = regex.compile(r" ([-‐'/·・])(?: |$)")
+_INNER_MARK = regex.compile(r" ([-‐'’/·・])(?: |$)")
 
 
 def fold_phrases(texts: Sequence[str]) -> list[str]:

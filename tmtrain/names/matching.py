@@ -1,9 +1,9 @@
 """Finding a foreign name in a collection's vocabulary, by sound."""
 
 from collections.abc import Callable, Sequence
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from bitext.kernels import kernel
 from bitext.lexicon import Translation
@@ -43,7 +43,7 @@ class Matcher:
         romans = [roman for roman, _ in sounds]
         self._words = [word for _, word in sounds]
         self._rows = roman_rows(romans)
-        shared = [len(commonprefix(two)) for two in zip(["", *romans], romans, strict=False)]
+        shared = [Prefix.similarity(*two) for two in zip(["", *romans], romans, strict=False)]
         self._shared = np.array(shared, np.int32)
         self._ratios = channel.ratios()
         self._judge = judge

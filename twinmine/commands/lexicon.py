@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from bitext.errors import TwinmineError
-from twinmine.commands.options import Output
+from twinmine.commands.options import Langs, Output, Workers
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -11,6 +11,7 @@ app.add_typer(group, name="lexicon", help="Import, export, mine and combine lexi
 
 Source = Annotated[str, typer.Argument(help="A model or lexicon.", metavar="MODEL")]
 Saved = Annotated[str, typer.Option("--output", "-o", help="The lexicon to write.", metavar="FILE")]
+Corpus = Annotated[list[str], typer.Argument(help="A store or text files.", metavar="INPUT...")]
 ColumnChoice = Annotated[
     str | None, typer.Option("--columns", help="The columns of a table: 1,3.", metavar="A,B")
 ]
@@ -57,7 +58,7 @@ def export(
     format: Annotated[
         str,
         typer.Option(
-            help="tsv, hunalign, fast-align, moses-lex, moses-phrases, psq (Patapsco's) or fast-psq.",
+            help="tsv, hunalign, fast-align, moses-lex, moses-phrases, psq or fast-psq.",
             metavar="NAME",
         ),
     ] = "tsv",
@@ -78,6 +79,85 @@ def export(
     from twinmine.api.lexicon import lexicon_export
 
     lexicon_export(model, output, format=format, language=language)
+
+
+@group.command()
+def mine(
+    inputs: Corpus,
+    langs: Langs,
+    output: Saved,
+    sources: Annotated[
+        str | None,
+        typer.Option(
+            "--source",
+            "--sources",
+            help="Any of those above, between commas.  [default: phrases; for a store, also "
+            "anchors and brackets]",
+            metavar="NAMES",
+        ),
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(help="A lexicon of known translations.", metavar="FILE")
+    ] = None,
+    columns: ColumnChoice = None,
+    workers: Workers = None,
+) -> None:
+    """Find translations that word-by-word training misses.
+
+    \b
+    phrases     terms of several words, from anything that `train` reads
+    anchors     the texts of links to one page, from a store
+    brackets    terms glossed in brackets, from a store or text files
+    contexts    words with like neighbours, from a store or a text file for each language
+    enrichment  unknown words in sentences that the seed aligns, from the same
+
+    The last two need a --seed, but no parallel text.
+
+    \b
+        twinmine lexicon mine corpus.db --langs en,zh -o terms.tm
+        twinmine lexicon mine news.en news.de --langs en,de --source contexts --seed d.tm -o new.tm
+    """
+    from twinmine.api.lexicon_mining import lexicon_mine
+
+    lexicon_mine(
+        inputs, langs, output, sources=sources, seed=seed, columns=columns, workers=workers
+    )
+
+
+@group.command()
+def glossary(
+    inputs: Corpus,
+    langs: Langs,
+    output: Output = None,
+    top: Annotated[
+        int | None, typer.Option("--top", "-k", min=1, help="The most terms.  [default: all]")
+    ] = None,
+    min_words: Annotated[int, typer.Option(min=1, help="The fewest words of the longer side.")] = 1,
+    min_count: Annotated[int, typer.Option(min=1, help="The fewest occurrences.")] = 2,
+    header: Annotated[bool, typer.Option("--header", help="Name the columns.")] = False,
+    columns: ColumnChoice = None,
+    workers: Workers = None,
+) -> None:
+    """List a parallel corpus's terms for translators, best first.
+
+    The columns are both terms, their count, the translation's probability, and the score.
+
+    \b
+        twinmine lexicon glossary corpus.db --langs en,fr --min-words 2 --top 1000 -o terms.tsv
+    """
+    from twinmine.api.lexicon_mining import lexicon_glossary
+
+    lexicon_glossary(
+        inputs,
+        langs,
+        output or "-",
+        top=top,
+        min_words=min_words,
+        min_count=min_count,
+        header=header,
+        columns=columns,
+        workers=workers,
+    )
 
 
 @group.command()

@@ -24,7 +24,7 @@ def lookup(
         bool | None,
         typer.Option(
             "--origins/--no-origins",
-            help="Add where each entry came from, and its parts of speech.  [default: on a terminal]",
+            help="Add each entry's origins and parts of speech.  [default: on a terminal]",
             show_default=False,
         ),
     ] = None,

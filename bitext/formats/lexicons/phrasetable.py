@@ -73,7 +73,7 @@ def read_phrase_table(path: PathLike) -> Listing:
 
 
 def write_phrase_table(lexicon: Lexicon, file: TextIO) -> None:
-    """The first language is the source. A lexicon has no lexical weights: they repeat the others."""
+    """The first language is the source. The lexical weights repeat the probabilities."""
     scores: dict[tuple[str, str], list[float]] = {}
     for side, table in enumerate(lexicon.tables):
         columns = table.given().tolist(), table.generated.tolist()

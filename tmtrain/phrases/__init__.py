@@ -1,0 +1,1 @@
+"""Phrase pairs from word links, and the terms among them."""

@@ -1,0 +1,1 @@
+"""Translations from text that is not parallel: links, brackets and comparable corpora."""
