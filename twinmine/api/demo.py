@@ -58,7 +58,7 @@ def serving_site() -> Iterator[str]:
             server.shutdown()
 
 
-def demo(output: PathLike | None = None, *, say: Say = partial(print, flush=True)) -> Demo:
+def demo(output: PathLike | None = None, *, say: Say = print) -> Demo:
     """Crawl the demo site, train on it, and search its French and Chinese pages in English.
 
     The files stay in `output`, a new or empty folder. By default that is `twinmine-demo`, with a
