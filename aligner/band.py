@@ -15,11 +15,12 @@ import numpy as np
 from aligner.boxes import Boxes
 from bitext.ragged import Ints, offsets_of
 
-_MARGIN = 3  # sentences by which a seed may be out
-_WIDEST = 100
+_MARGIN = 2  # sentences by which a seed may be out
+_WIDEST = 400
 _NARROWEST = 15
-_MOST_NODES = 4_000_000  # in one document, unless that leaves less than the narrowest band
+_MOST_NODES = 2_000_000  # in one document, unless that leaves less than the narrowest band
 _JUMP_COST = 4.0
+_NEAR, _LEAST_SUPPORT = 12, 1.5
 _CERTAIN = 1e4
 _NODES_PER_SHARD = 50_000
 
@@ -41,7 +42,7 @@ class Band:
         )
         sizes = np.diff(starts0)
         widest = np.clip(_MOST_NODES / 2 / sizes.max(), _NARROWEST, _WIDEST)
-        low, high = _between(seeds.take(seeds.best_chain(_JUMP_COST)), widest)
+        low, high = _between(_supported(seeds.take(seeds.best_chain(_JUMP_COST))), widest)
         rows = np.arange(starts0[-1])
         low = low[np.maximum(rows - _MARGIN, 0)] - 1
         high = high[np.minimum(rows + _MARGIN - 1, rows[-1])] + 1
@@ -74,6 +75,14 @@ class Band:
         """The row and column of each node, with the corner added."""
         rows = np.repeat(np.arange(len(self.low)), self.high - self.low + 1)
         return rows + self.corner[0], np.arange(len(rows)) - self.origins[rows] + self.corner[1]
+
+
+def _supported(chain: Boxes) -> Boxes:
+    """The chain without its lone light seeds, which may be there by chance."""
+    running = np.append(0, np.cumsum(np.minimum(chain.weights, _LEAST_SUPPORT)))
+    places = chain.start0 + chain.start1
+    low, high = (np.searchsorted(places, places + step) for step in (-_NEAR, _NEAR))
+    return chain.take(running[high] - running[low] > _LEAST_SUPPORT - 1e-6)
 
 
 def _between(chain: Boxes, widest: float) -> tuple[Ints, Ints]:

@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from aligner.matching import mutual_best, sum_by_pair
 from aligner.terms import TermPair, Terms, number_terms, terms_of_word
 from bitext.cognates import find_cognates
 from bitext.lexicon import Lexicon
@@ -15,7 +16,7 @@ _SAME, _SIMILAR, _SAME_SOUND = 2.0, 1.0, 0.6
 _DICTIONARY_ENTRY = 2.0
 _LEAST_PROBABILITY = 0.02
 _MOST_TERM_PAIRS = 8  # a longer entry is a definition, not a translation
-_LEAST_DICE = 0.3
+_LEAST_DICE = 0.2
 
 
 class Counts(NamedTuple):
@@ -38,15 +39,14 @@ class Counts(NamedTuple):
         seen = self.seen[0][places[0]], self.seen[1][places[1]]
         return type(self)((first[kept], second[kept]), self.counts[kept], seen)
 
-    def partners(self) -> Ints:
+    def partners(self, least_count: float = 0.0) -> Ints:
         """For each term of side 0, the term of side 1 if each is the other's best; else -1."""
         dice = 2 * self.counts / (self.seen[0][self.terms[0]] + self.seen[1][self.terms[1]])
-        good = np.flatnonzero(dice > _LEAST_DICE)
-        rising = good[np.argsort(dice[good], kind="stable")]
-        first, second = self.terms[0][rising], self.terms[1][rising]
-        best0, best1 = (np.full(len(seen), -1) for seen in self.seen)
-        best0[first], best1[second] = second, first
-        return np.where(best1[best0] == np.arange(len(best0)), best0, -1)
+        good = np.flatnonzero((dice > _LEAST_DICE) & (self.counts >= least_count))
+        best = good[mutual_best(self.terms[0][good], self.terms[1][good], dice[good])]
+        partners = np.full(len(self.seen[0]), -1)
+        partners[self.terms[0][best]] = self.terms[1][best]
+        return partners
 
 
 def cognate_counts(terms: TermPair) -> Counts:
@@ -93,11 +93,7 @@ def lexicon_counts(lexicon: Lexicon, terms: TermPair) -> Counts:
     # Translations that the text lacks still count, or a word's rare senses would seem certain.
     seen0, seen1 = np.bincount(first, counts, sizes[0]), np.bincount(second, counts, sizes[1])
     present = (first < sizes[0]) & (second < sizes[1])
-    keys, groups = np.unique(
-        first[present] * np.int64(sizes[1]) + second[present], return_inverse=True
-    )
-    first, second = np.divmod(keys, sizes[1])
-    merged = np.bincount(groups, counts[present], len(keys))
+    first, second, merged = sum_by_pair(first[present], second[present], counts[present])
     return Counts((first, second), merged, (seen0[: sizes[0]], seen1[: sizes[1]]))
 
 

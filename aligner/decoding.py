@@ -7,11 +7,12 @@ import numpy as np
 from aligner.boxes import Boxes
 from aligner.side import Sides
 from bitext.formats.beads import Bead
+from bitext.ragged import Ints
 
 _BREAK_EVEN = 0.5  # a bead that is less likely than this lowers the expected F1
 
 
-def best_path(likely: Boxes, sides: Sides) -> Boxes:
+def best_path(likely: Boxes, sides: Sides) -> Ints:
     """The chain of beads with the most expected to be right: minimum Bayes risk decoding.
 
     A bead that is right counts for precision and recall. The sentences that it takes are no
@@ -21,7 +22,7 @@ def best_path(likely: Boxes, sides: Sides) -> Boxes:
     for k, side in enumerate(sides):
         gains -= likely.sums(k, 1 - likely.coverage(k, len(side)) - _BREAK_EVEN)
     useful = np.flatnonzero(gains > 0)
-    return likely.take(useful[likely._replace(weights=gains).take(useful).best_chain()])
+    return useful[likely._replace(weights=gains).take(useful).best_chain()]
 
 
 def beads_by_document(path: Boxes, likely: Boxes, sides: Sides) -> list[list[Bead]]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from aligner.boxes import Boxes
+from aligner.matching import mutual_best, sum_by_pair
 from aligner.records import Document
 from aligner.side import Side, Sides
 from bitext.ragged import Floats, Ints
@@ -55,13 +56,10 @@ def _sections(side: Side) -> Ints:
 
 def _best_matches(sections: tuple[Ints, Ints], boxes: Boxes) -> tuple[Ints, Floats]:
     """For each section of side 1: that of side 0 if each is the other's best, and their votes."""
-    size = sections[1][-1] + 1
-    keys = sections[0][boxes.start0] * size + sections[1][boxes.start1]
-    keys, groups = np.unique(keys, return_inverse=True)
-    totals = np.bincount(groups, boxes.weights, len(keys))
-    rising = np.argsort(totals, kind="stable")
-    first, second = np.divmod(keys[rising], size)
-    best0, best1, votes = np.full(sections[0][-1] + 1, -1), np.full(size, -1), np.zeros(size)
-    best0[first], best1[second], votes[second] = second, first, totals[rising]
-    mutual = best0[best1] == np.arange(size)
-    return np.where(mutual, best1, -1), votes * mutual
+    first, second, totals = sum_by_pair(
+        sections[0][boxes.start0], sections[1][boxes.start1], boxes.weights
+    )
+    best = mutual_best(first, second, totals)
+    matches, votes = np.full(sections[1][-1] + 1, -1), np.zeros(sections[1][-1] + 1)
+    matches[second[best]], votes[second[best]] = first[best], totals[best]
+    return matches, votes

@@ -1,7 +1,6 @@
 """The aligner's loop: align, learn from the result, and align again."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,22 +10,24 @@ from aligner.boxes import Boxes
 from aligner.counts import Counts, cognate_counts, lexicon_counts
 from aligner.decoding import best_path
 from aligner.form import Form
-from aligner.lattice import likely_beads
 from aligner.layout import find_marks
 from aligner.meaning import Meaning
+from aligner.model import Model
 from aligner.records import DocumentPair, Settings
-from aligner.seeds import layout_seeds, word_seeds
+from aligner.seeds import layout_seeds, leftover_seeds, word_seeds
 from aligner.side import Side, Sides
 from aligner.teaching import Folds, teach
 from aligner.terms import TermPair, Terms
 from aligner.wording import Wording, rarities_of
-from bitext.progress import progress
+from bitext.ragged import Bools, Floats
 from bitext.workers import Workers
 
 _MOST_ROUNDS = 5
 _SETTLED = 0.04  # the share of beads that may still change in the last round
 _SURE_SEED = 0.9
-_FLATTENING = 0.4  # of the first scores, so that the short list holds every plausible bead
+_LEAST_SUPPORT = 0.5
+_SEEN_TWICE = 1.1
+_NEIGHBOURS, _MOST_EVIDENCE = 10, 5.0
 
 
 class Learned(NamedTuple):
@@ -54,23 +55,20 @@ def run_rounds(
     words = None if settings.method == "length" else _Words(sides, settings, learned)
     meaning = Meaning(sides, settings.encoder) if settings.encoder else None
     marks, fixed_seeds = find_marks(sides), layout_seeds(sides)
-    likely = path = Boxes.concatenate()
+    likely = path = settled = Boxes.concatenate()
     for number in range(_MOST_ROUNDS):
         if words and number and settings.method == "lexical":
-            words.learn(path, workers)
-        seeds = Boxes.concatenate([fixed_seeds, words.seeds]) if words else fixed_seeds
-        guides = Boxes.concatenate([seeds, path.take(path.weights > _SURE_SEED)])
-        shards = list(Band.around(guides, first.starts, second.starts).shards(first.starts))
-        solve = partial(
-            _solve, Form(sides, marks, likely), words.wording if words else None, meaning
-        )
-        parts = []
-        with progress(f"Aligning, round {number + 1}", len(first)) as advance:
-            for shard, part in zip(shards, workers.map(solve, shards), strict=True):
-                parts.append(part.take(first.lengths[part.start0] > 0))
-                advance(len(shard.low))
-        likely = Boxes.concatenate(parts)
-        previous, path = path, best_path(likely, sides)
+            words.learn(settled if number > 1 else path, workers)
+        seeds = Boxes.concatenate([fixed_seeds, *(words.seeds(settled) if words else ())])
+        guides = Boxes.concatenate([seeds, settled.take(settled.weights > _SURE_SEED)])
+        band = Band.around(guides, first.starts, second.starts)
+        if meaning:
+            meaning.calibrate(path)
+        model = Model(Form(sides, marks, likely), words.wording if words else None, meaning)
+        likely, evidence = model.solve(band, first, f"Aligning, round {number + 1}", workers)
+        chosen = best_path(likely, sides)
+        previous, path = path, likely.take(chosen)
+        settled = path.take(_well_supported(evidence[chosen]))
         if number and _changed_share(previous, path) <= _SETTLED:
             break
     return Outcome(sides, likely, path, seeds, words.learned if words else None)
@@ -88,33 +86,40 @@ class _Words:
         if settings.lexicon and not earlier:
             known = known.plus(lexicon_counts(settings.lexicon.oriented(settings.languages), terms))
         self._known = known
+        self._known_seeds = word_seeds(sides, terms, known.partners())
         self._use(Folds.single(known, terms))
 
     def learn(self, path: Boxes, workers: Workers) -> None:
         self._use(teach(self._terms, self._known, path, workers))
 
+    def seeds(self, settled: Boxes) -> list[Boxes]:
+        if self.learned.counts is self._known:
+            return [self._known_seeds]
+        # A pair of terms seen once would only point back to the bead that it was seen in.
+        partners = self.learned.counts.partners(_SEEN_TWICE)
+        partners = np.where(partners >= 0, partners, self._known.partners())
+        return [self._known_seeds, leftover_seeds(self._sides, self._terms, partners, settled)]
+
     def _use(self, folds: Folds) -> None:
         self.learned = Learned(self._terms, folds.counts[0])
-        self.seeds = word_seeds(self._sides, self._terms, folds.counts[0].partners())
         self.wording = Wording(self._terms, self._rarities, folds)
 
 
-def _solve(form: Form, wording: Wording | None, meaning: Meaning | None, band: Band) -> Boxes:
-    """Score the whole band cheaply, then a short list of beads with the dearer evidence."""
-    form_scores = form.scores(band)
-    scores = form_scores.copy()
-    if wording:
-        wording.add_bag_scores(band, form.reaches, scores)
-    scores *= _FLATTENING
-    places, short_list = likely_beads(band, scores, form.gaps)
-    evidence = form_scores.flat[places].astype(np.float64)
-    if wording:
-        evidence += wording.ordered_scores(short_list)
-    if meaning:
-        evidence += meaning.scores(short_list)
-    scores.fill(-np.inf)
-    scores.flat[places] = evidence
-    return likely_beads(band, scores, form.gaps)[1]
+def _well_supported(values: Floats) -> Bools:
+    """Which beads lie in a stretch whose content matches about as well as the better stretches.
+
+    A path that has lost its way still has probable beads, for want of better ones in the band.
+    """
+    sums = np.append(0, np.cumsum(np.clip(values, -_MOST_EVIDENCE, _MOST_EVIDENCE)))
+    places = np.arange(len(values))
+    low, high = (
+        np.maximum(places - _NEIGHBOURS, 0),
+        np.minimum(places + _NEIGHBOURS + 1, len(values)),
+    )
+    means = (sums[high] - sums[low]) / (high - low)
+    return np.asarray(
+        means >= _LEAST_SUPPORT * np.quantile(means, 0.75) if len(means) else places, np.bool_
+    )
 
 
 def _changed_share(previous: Boxes, path: Boxes) -> float:
