@@ -22,7 +22,7 @@ def main(url: str) -> None:
     crawler = process.create_crawler(spider)
     process.crawl(crawler, allowed_domains=[urlsplit(url).hostname])
     process.start()
-    print(crawler.stats.get_value("downloader/response_status_count/200"))
+    print(crawler.stats.get_value("downloader/response_status_count/200", 0))
 
 
 if __name__ == "__main__":

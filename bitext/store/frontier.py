@@ -169,10 +169,28 @@ class Frontier:
             (self.site, claim, size),
         )
 
-    def claims(self) -> set[str]:
-        """The languages that links and addresses have named. Our own guesses do not count."""
-        query = "SELECT DISTINCT claim FROM frontier WHERE site = ? AND role != 'guess'"
-        return {claim for (claim,) in self._run(query, (self.site,)) if claim}
+    def claims(self) -> list[tuple[str, str]]:
+        """The languages that links name, each with its doubt. Spent doubts and guesses aside."""
+        query = (
+            "SELECT DISTINCT claim, doubt FROM frontier WHERE site = ? AND role != 'guess' "
+            "AND claim != '' AND (doubt = '' OR state = 0)"
+        )
+        return self._run(query, (self.site,)).fetchall()
+
+    def lift(self, doubt: str) -> None:
+        self._run(
+            f"UPDATE frontier SET rank = {Rank.PLAIN:d}, claim = '', doubt = '' "
+            "WHERE site = ? AND state = 0 AND doubt = ?",
+            (self.site, doubt),
+        )
+
+    def languages_at(self, stem: int) -> set[str]:
+        """Those of the stored pages that have this stem."""
+        query = (
+            "SELECT language FROM frontier INDEXED BY frontier_stems JOIN pages USING (url) "
+            "WHERE frontier.site = ? AND stem = ?"
+        )
+        return {language for (language,) in self._run(query, (self.site, stem))}
 
     def fetched(self) -> Iterator[Entry]:
         """The addresses that gave a page."""

@@ -4,6 +4,7 @@ It ends the moment that its parent closes the pipe or dies. That is safe, as the
 every moment.
 """
 
+import gc
 import logging
 import os
 import pickle
@@ -25,6 +26,9 @@ def main() -> None:
     except (EOFError, pickle.UnpicklingError):
         return
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+    # Pages make many small tuples and few cycles, so the default would collect far too often.
+    gc.set_threshold(50_000)
 
     import orjson
     from scrapy import signals

@@ -1,6 +1,7 @@
 """One HTTP request, within limits on size and time, through the usual proxy and certificates."""
 
 import asyncio
+import math
 import os
 import ssl
 from collections.abc import Iterable, Mapping
@@ -22,7 +23,7 @@ from miner.permissions import AGENT
 MAX_BODY_BYTES = 50 * 2**20  # once unpacked; it is what the sitemap protocol allows
 MAX_HTML_BYTES = 16 * 2**20
 ANSWER_SECONDS = 30  # for the headers
-BODY_SECONDS = 15  # and one more for each `_SLOWEST_RATE` bytes that have come
+BODY_SECONDS = 20  # a document gets one more for each `_SLOWEST_RATE` bytes that have come
 UNREACHABLE = "cannot connect"
 
 _SLOWEST_RATE = 100_000
@@ -86,7 +87,9 @@ class Client:
                     return Answer(url, response.status, fields, body)
         except TimeoutError as error:
             reason = "the response does not end" if answered else "no answer in time"
-            raise FetchError(reason, passing=not answered) from error
+            # If this process was held up, as by a large sitemap, the server is not to blame.
+            held_up = asyncio.get_running_loop().time() > (deadline.when() or 0) + 1
+            raise FetchError(reason, passing=held_up or not answered) from error
         except aiohttp.ClientConnectorCertificateError as error:
             raise FetchError("the certificate is not trusted", passing=True) from error
         except (aiohttp.ClientPayloadError, aiohttp.ClientResponseError) as error:
@@ -125,12 +128,12 @@ async def _read_body(
     media = fields.get("content-type", "").lower()
     if media.startswith(_MEDIA):
         return b""
-    limit = MAX_HTML_BYTES if "html" in media else MAX_BODY_BYTES
+    limit, rate = (MAX_HTML_BYTES, math.inf) if "html" in media else (MAX_BODY_BYTES, _SLOWEST_RATE)
     started = asyncio.get_running_loop().time()
     chunks, size = [], 0
     while not response.content.at_eof():
         if not response.content.is_eof():
-            deadline.reschedule(started + BODY_SECONDS + size / _SLOWEST_RATE)
+            deadline.reschedule(started + BODY_SECONDS + size / rate)
         chunks.append(await response.content.readany())
         size += len(chunks[-1])
         if max(size, response.content_length or 0) > limit:

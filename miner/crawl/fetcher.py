@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 
 from miner.crawl.addresses import canonical, origin_of
@@ -43,7 +44,7 @@ class Fetcher:
         self, download: Download, delay: float, *, tries: int = 3, reservations: bool = False
     ) -> None:
         self._download = download
-        self._delay = delay
+        self.delay = delay
         self._tries = tries
         self._reservations = reservations
         self._hosts: dict[str, tuple[float, HostTerms | FetchError]] = {}
@@ -105,9 +106,10 @@ class Fetcher:
         terms = HostTerms(robots_txt)
         url = f"{origin}/.well-known/tdmrep.json"
         if self._reservations and terms.allows(url):
-            answer = await self._read_file(url, terms.crawl_delay)
-            if answer.status == 200:
-                return HostTerms(robots_txt, answer.body)
+            with suppress(FetchError):
+                answer = await self._read_file(url, terms.crawl_delay)
+                if answer.status == 200:
+                    return HostTerms(robots_txt, answer.body)
         return terms
 
     async def _read_file(self, url: str, gap: float = 0.0, *, anywhere: bool = False) -> Answer:
@@ -124,8 +126,8 @@ class Fetcher:
         """One request, tried again if the server is busy. Only `counted` ones can stop the site."""
         if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
             raise StopSite("the site stopped answering")
-        gap = max(gap, self._delay)
-        if gap > max(LONGEST_WAIT, self._delay):
+        gap = max(gap, self.delay)
+        if gap > max(LONGEST_WAIT, self.delay):
             raise StopSite(f"robots.txt asks for {gap:g} s between requests")
         for attempt in range(1, self._tries + 1):
             try:

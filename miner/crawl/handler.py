@@ -13,5 +13,6 @@ class GuardedHandler(BaseDownloadHandler):
     async def download_request(self, request: Request) -> Response:
         spider = self.crawler.spider
         assert isinstance(spider, JobSpider)
-        answer = await spider.client.download(request.url, request.headers.to_unicode_dict())
+        headers = {name.decode(): value[0].decode() for name, value in request.headers.items()}
+        answer = await spider.client.download(request.url, headers)
         return Response(request.url, answer.status, answer.headers, answer.body)

@@ -35,6 +35,8 @@ class CrawlJob:
 
         options = self.options
         with open_store(self.store_path, "create") as store:
+            store.execute("PRAGMA wal_autocheckpoint = 5000")  # each page is a transaction
+            store.execute("PRAGMA busy_timeout = 3600000")  # saving a large site's pairs is slow
             run = Run(
                 store, {site.name: site for site in self.sites}, self.languages, options, download
             )

@@ -84,13 +84,15 @@ class Recorder:
         self, entry: Entry, answer: Answer, read: Page | str, terms: HostTerms
     ) -> None:
         moved = answer.url != entry.url
-        if answer.cookies and entry.claim and not entry.doubt and not entry.variant:
-            self._links.add(self._memory.variants.after_switch(entry))
+        target = self._frontier.find(answer.url) if moved else None
+        is_fetched = target is not None and target[1] == State.DONE
+        if answer.cookies and not entry.doubt and not entry.variant:
+            self._try_cookies(entry, answer, read if is_fetched else "")
         if answer.is_redirect:
             self._record_redirect(entry, answer)
         elif entry.role == SISTER and not (isinstance(read, Page) and self._adopt(read)):
             self.skip(entry, "does not link back")
-        elif moved and (entry.variant or self._is_switch(entry, answer)):
+        elif moved and (is_fetched or entry.variant or self._is_switch(entry, answer)):
             # What a cookie or header brought about is not what the address gives by itself.
             self.skip(entry._replace(role=""), "redirects")
             if self._links.scope.holds(answer.url, as_twin=True):
@@ -101,6 +103,17 @@ class Recorder:
                 self.skip(entry, read)
             elif not entry.variant or self._is_new_version(entry, read):
                 self._record_page(entry, answer, read, terms)
+
+    def _try_cookies(self, entry: Entry, answer: Answer, again: Page | str) -> None:
+        """A link is a switch if it names a language, or shows a known page `again` in a new one."""
+        claim = entry.claim
+        if not claim and isinstance(again, Page):
+            known = pages.read_page(self._run.store, again.id)
+            if known and known.language != again.language:
+                claim = self._links.steering.wanted(again.language)
+        if claim:
+            switch, redirects = entry._replace(claim=claim), answer.url != entry.url
+            self._links.add(self._memory.variants.after_switch(switch, redirects=redirects))
 
     def _is_switch(self, entry: Entry, answer: Answer) -> bool:
         is_marked = names_language(answer.url, entry.claim)
@@ -163,7 +176,7 @@ class Recorder:
         memory, steering = self._memory, self._links.steering
         fingerprint = fingerprint_of(page)
         same_as = self._frontier.address_with_text(fingerprint)
-        memory.pages += same_as != entry.url or bool(entry.variant)
+        memory.pages += 1
         memory.traps.observe(entry.url, entry.doubt, same_as)
         steering.observe(entry, page)
         self._frontier.close(entry, State.DONE, fingerprint)

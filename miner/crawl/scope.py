@@ -67,6 +67,9 @@ class Scope:
     def is_own(self, url: str) -> bool:
         return site_of(origin_of(url)) in self.domains
 
+    def exclude(self, patterns: Sequence[str]) -> None:
+        self._exclude += map(re.compile, patterns)
+
     def excludes(self, url: str) -> bool:
         return any(pattern.search(url) for pattern in self._exclude)
 

@@ -39,17 +39,19 @@ class SiteCrawl:
         self._run, self._site, self._options = run, site, run.options
         self.frontier = Frontier(run.store, site.name)
         self.memory = Memory.load(self.frontier)
-        self.delay = run.options.delay if site.delay is None else site.delay
-        self._fetcher = Fetcher(run.download, self.delay, reservations=not run.options.research)
-        self._fetcher.held_until = self.memory.held_until
+        delay = run.options.delay if site.delay is None else site.delay
+        self.fetcher = Fetcher(run.download, delay, reservations=not run.options.research)
+        self.fetcher.held_until = self.memory.held_until
         self._jars: dict[str, Mapping[str, str]] = {}
         self._deadline = time.monotonic() + 3600 * run.options.max_hours
         self._notes: list[str] = []
+        self._domains_heeded = 0
 
     async def crawl(self) -> None:
         """Crawl to the end, and leave the reason in the site's note."""
         store = self._run.store
-        if self.memory.part_of and Frontier(store, self.memory.part_of).read_memory():
+        whole = self.memory.part_of and Frontier(store, self.memory.part_of).read_memory()
+        if whole or self._site.name in self._run.taken_over:
             return
         with transaction(store):
             self._prepare()
@@ -93,7 +95,7 @@ class SiteCrawl:
         self._save()
 
     def _save(self) -> None:
-        self.memory.held_until = self._fetcher.held_until
+        self.memory.held_until = self.fetcher.held_until
         self.memory.save(self.frontier)
 
     async def _ask_cdx(self) -> None:
@@ -111,6 +113,9 @@ class SiteCrawl:
     async def _fetch_all(self) -> None:
         store = self._run.store
         while self._site.name not in self._run.taken_over:
+            if len(self._links.scope.domains) != self._domains_heeded:
+                self._heed_sisters()
+            reason = self._reason_to_stop()
             entry = self.frontier.first()
             if entry is None:
                 break
@@ -120,11 +125,19 @@ class SiteCrawl:
                     self._save()
                 await asyncio.sleep(0)
                 continue
-            if reason := self._reason_to_stop():
+            if reason:
                 self._notes.insert(0, reason)
                 break
             await self._visit(entry)
         self.memory.refreshing = False
+
+    def _heed_sisters(self) -> None:
+        """A sister that is on the list too keeps the limits that the list gives it."""
+        scope = self._links.scope
+        self._domains_heeded = len(scope.domains)
+        for name in (scope.domains & self._run.sites.keys()) - {self._site.name}:
+            scope.exclude(self._run.sites[name].exclude)
+            self.fetcher.delay = max(self.fetcher.delay, self._run.sites[name].delay or 0)
 
     def _reason_to_stop(self) -> str:
         options, memory = self._options, self.memory
@@ -169,14 +182,14 @@ class SiteCrawl:
         outcome: Answer | FetchError
         try:
             if origin not in self.memory.hosts and entry.role not in (SISTER, SITEMAP):
-                sitemaps = (await self._fetcher.terms(entry.url)).sitemaps
+                sitemaps = (await self.fetcher.terms(entry.url)).sitemaps
                 if self._site.name not in self._run.taken_over:
                     with transaction(store):
                         self._links.meet_host(origin, sitemaps)
                         self._save()
                 return  # its sitemaps go first, since they may know this page's twins
             outcome = await self._fetch(entry)
-            terms = await self._fetcher.terms(outcome.url)
+            terms = await self.fetcher.terms(outcome.url)
         except FetchError as error:
             outcome = error
             await asyncio.sleep(0)  # a refusal needs no request, and must not starve other sites
@@ -202,14 +215,14 @@ class SiteCrawl:
         if entry.modified:
             headers["If-Modified-Since"] = entry.modified
         cookies = await self._cookies_for(entry.variant)
-        return await self._fetcher.get(entry.url, follow, headers, cookies)
+        return await self.fetcher.get(entry.url, follow, headers, cookies)
 
     async def _cookies_for(self, variant: str) -> Mapping[str, str]:
         """Each run gets its own cookies from the switch, since a session does not last."""
         switch = self.memory.variants.switches.get(variant)
         if switch and variant not in self._jars:
             holds = self._links.scope.holds
-            answer = await self._fetcher.get(switch, lambda url, _: holds(url, as_twin=True))
+            answer = await self.fetcher.get(switch, lambda url, _: holds(url, as_twin=True))
             self._jars[variant] = answer.cookies
         return self._jars.get(variant, {})
 
@@ -220,6 +233,8 @@ class SiteCrawl:
             notes.append(memory.problem)
         if memory.traps.found:
             notes.append(f"left a trap of endless addresses like {memory.traps.found[0]}")
+        if names := memory.traps.session_parameters:
+            notes.append(f"took {', '.join(names)} for a session id")
         if memory.too_deep:
             notes.append(f"links deeper than {self._options.max_depth} were left")
         if memory.addresses >= MOST_ADDRESSES:

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from bitext.identify import could_be, language_shares
-from bitext.languages import language_name, language_of_tag
+from bitext.identify import can_identify, could_be, language_shares
+from bitext.languages import language_name
 from bitext.records import Page
 from bitext.store.frontier import Entry, Frontier, Rank
 from miner.crawl.traps import REPEAT, hash_of
@@ -42,9 +42,9 @@ class Tally:
 
     pages: dict[str, int] = field(default_factory=dict)  # by language
     found: list[str] = field(default_factory=list)  # wanted languages
-    found_undoubted: list[str] = field(default_factory=list)
     against: dict[str, int] = field(default_factory=dict)  # by doubt: pages that bore it out
     settled: list[str] = field(default_factory=list)  # doubts that hold
+    lifted: list[str] = field(default_factory=list)  # doubts that proved wrong
 
 
 class Steering:
@@ -71,7 +71,7 @@ class Steering:
         """Rank an address. Its link names a language (`linked_as`), and its page casts `doubt`."""
         named = [linked_as] * bool(linked_as) + _languages_in(url)
         claim = next(filter(None, map(self.wanted, named)), "")
-        if named and not claim:
+        if named and not claim and _NAMED + named[0] not in self._tally.lifted:
             return Entry(url, "", "", Rank.DOUBTFUL, depth, named[0], _NAMED + named[0])
         stem = self.stem(url)
         if doubt == REPEAT or (doubt and not claim):
@@ -90,25 +90,25 @@ class Steering:
         if len(tally.found) < 2:  # a page may hold both languages
             shares = language_shares(page.text).items()
             found += [self.wanted(code) for code, share in shares if share >= _SIZEABLE_SHARE]
-        tally.found += sorted(set(found) - {"", *tally.found})
-        if entry.doubt.startswith(_NAMED):
+        new = sorted(set(found) - {"", *tally.found})
+        tally.found += new
+        if entry.doubt.startswith(_NAMED) and wanted in new:
+            tally.lifted.append(entry.doubt)
+            self._frontier.lift(entry.doubt)
+        elif entry.doubt.startswith(_NAMED) and page.language:
             self._test_marker(entry, page)
-        elif wanted and wanted not in tally.found_undoubted:
-            tally.found_undoubted.append(wanted)
-        if entry.doubt.startswith(_LINKED) and page.language:
+        elif entry.doubt.startswith(_LINKED) and page.language:
             self._count(entry.doubt, not wanted, _LINKED_PAGES_TO_DECIDE)
-        if not entry.doubt:
+        if entry.stem:
             self._frontier.promote_twins(entry.stem)
 
     def _test_marker(self, entry: Entry, page: Page) -> None:
         """A marker is what it seems if a page is in its language, or all are mere copies."""
-        declared = language_of_tag(page.declared_language) or ""
-        others_suffice = len(self._tally.found_undoubted) == len(self._languages)
-        if could_be(page.language, entry.claim) or (declared == entry.claim and others_suffice):
+        if could_be(page.language, entry.claim):
             self._tally.settled.append(entry.doubt)
-        elif page.language:
-            is_copy = others_suffice and self._frontier.has_page(self.stem(entry.url, entry.claim))
-            self._count(entry.doubt, is_copy or not self.wanted(page.language), _COPIES_TO_DECIDE)
+            return
+        is_copy = page.language in self._frontier.languages_at(self.stem(entry.url, entry.claim))
+        self._count(entry.doubt, is_copy or not self.wanted(page.language), _COPIES_TO_DECIDE)
 
     def _count(self, doubt: str, borne_out: bool, enough: int) -> None:
         """One useful page outweighs as many useless ones as would settle the doubt."""
@@ -118,18 +118,23 @@ class Steering:
             self._tally.settled.append(doubt)
 
     def reason_to_give_up(self, sample: int) -> str:
+        """After each `sample` pages with no second language, try its likeliest places or stop."""
         tally = self._tally
         seen = sum(count for language, count in tally.pages.items() if language)
-        if not sample or len(tally.found) > 1 or seen < sample:
+        missing = [
+            code for code in self._languages if can_identify(code) and code not in tally.found
+        ]
+        if not sample or not seen or seen % sample or len(self._languages) - len(missing) > 1:
             return ""
-        missing = [language for language in self._languages if language not in tally.found]
-        if seen % sample == 0 or seen > _HINTED_SAMPLE * sample:
-            claimed = self._frontier.claims() & set(missing)
-            for language in claimed:
-                self._frontier.promote_sample(language, _CLAIMS_TO_TRY)
-            # One odd page in a hundred is the identifier's error, not a sign of translation.
-            several = sum(n > seen / 100 for language, n in tally.pages.items() if language) > 1
-            if seen >= _HINTED_SAMPLE * sample or not (claimed or several):
-                names = " or ".join(map(language_name, missing))
-                return f"given up: no {names} in a sample of {seen:,} pages"
-        return ""
+        hinted = False
+        for claim, doubt in self._frontier.claims():
+            if claim in missing or (doubt.startswith(_NAMED) and doubt not in tally.settled):
+                size = _CLAIMS_TO_TRY if claim in missing else _COPIES_TO_DECIDE
+                self._frontier.promote_sample(claim, size)
+                hinted |= claim in missing or doubt not in tally.against
+        # One odd page in a hundred is the identifier's error, not a sign of translation.
+        hinted |= sum(n > seen / 100 for language, n in tally.pages.items() if language) > 1
+        if hinted and seen < _HINTED_SAMPLE * sample:
+            return ""
+        names = " or ".join(map(language_name, missing))
+        return f"given up: no {names} in a sample of {seen:,} pages"

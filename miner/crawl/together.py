@@ -60,6 +60,8 @@ def _report(run: Run, active: list[SiteCrawl], finished_pages: int) -> Event:
         max(0, min(crawl.frontier.count_waiting(), run.options.max_pages - crawl.memory.pages))
         for crawl in active
     ]
-    slowest = max((n * crawl.delay for n, crawl in zip(left, active, strict=True)), default=0)
+    slowest = max(
+        (n * crawl.fetcher.delay for n, crawl in zip(left, active, strict=True)), default=0
+    )
     pages = finished_pages + sum(crawl.memory.pages for crawl in active)
     return {"pages": pages, "requests": run.requests, "left": sum(left), "least_seconds": slowest}

@@ -36,6 +36,7 @@ class Variants:
     active: dict[str, int] = field(default_factory=dict)  # with the misses in a row of each
     trials: dict[str, int] = field(default_factory=dict)
     switches: dict[str, str] = field(default_factory=dict)  # the address that sets each cookie
+    redirecting: list[str] = field(default_factory=list)  # variants whose switch is no page
     samples: dict[str, str] = field(default_factory=dict)  # an unmarked page, by its language
 
     def _serves(self, language: str) -> bool:
@@ -64,11 +65,12 @@ class Variants:
             if misses < _MISSES_IN_A_ROW and language_of_variant(variant) in languages:
                 yield in_variant(entry, variant)
 
-    def after_switch(self, entry: Entry) -> Iterator[Entry]:
-        """What to try after a link that names a language has set cookies."""
+    def after_switch(self, entry: Entry, *, redirects: bool) -> Iterator[Entry]:
+        """What to try after a link to a language has set cookies."""
         variant = COOKIE + entry.claim
         if variant not in self.switches:
             self.switches[variant] = entry.url
+            self.redirecting += [variant] * redirects
             others = [url for language, url in self.samples.items() if language != entry.claim]
             for url in others[:1]:
                 yield from self._try(Entry(url), variant)
@@ -78,6 +80,7 @@ class Variants:
         variant = COOKIE + entry.claim
         return (
             variant in self.active
+            and variant in self.redirecting
             and entry.url.partition("?")[0] == self.switches[variant].partition("?")[0]
         )
 

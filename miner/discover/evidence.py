@@ -1,6 +1,6 @@
 """What a few pages of a site show: STRAND's anchor and length tests (Resnik and Smith 2003)."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -34,6 +34,7 @@ class Sighting:
     language: str  # empty unless the page has enough text in a wanted language
     characters: int
     size: int
+    text_hash: int
     stem: str
     twins: frozenset[str]  # the addresses that it links to by hreflang or by a language's name
     is_mixed: bool  # it has sizeable parts in two of the languages
@@ -47,6 +48,7 @@ class Sighting:
             wanted_language(page.language, languages) if size >= _LEAST_TEXT else "",
             sum(map(len, texts)),
             size,
+            hash(tuple(texts)),
             neutral_address(page.url, languages, initials=True),
             frozenset(link.url for link in page.links if language_of_link(link, languages)),
             _is_mixed(texts, languages),
@@ -61,11 +63,12 @@ class Sighting:
 
 
 def _is_mixed(texts: list[str], languages: tuple[str, ...]) -> bool:
-    sizes: Counter[str] = Counter()
+    sizes: dict[str, list[int]] = defaultdict(list)
     for text in texts[:: len(texts) // _BLOCKS_IDENTIFIED // 2 * 2 + 1]:  # odd, as they alternate
-        sizes[wanted_language(identify(text), languages)] += len(text.encode(errors="replace"))
-    least = max(ENOUGH_ALONE / 2, _SIZEABLE_SHARE * sizes.total())
-    return sum(size >= least for language, size in sizes.items() if language) > 1
+        sizes[wanted_language(identify(text), languages)].append(len(text.encode(errors="replace")))
+    least = max(ENOUGH_ALONE / 2, _SIZEABLE_SHARE * sum(map(sum, sizes.values())))
+    # A single block in another language is a quotation.
+    return sum(len(own) > 1 and sum(own) >= least for code, own in sizes.items() if code) > 1
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,18 @@ def judge(sightings: Sequence[Sighting]) -> Verdict:
     readable = [sighting for sighting in sightings if sighting.language]
     twins = [(one, other) for one, other in combinations(readable, 2) if one.is_twin_of(other)]
     crossing = [(one, other) for one, other in twins if one.language != other.language]
-    good = [(one, other) for one, other in crossing if one.is_as_long_as(other)]
+    # One short text at the twins of several different pages is a notice, such as a soft 404.
+    partners: dict[int, set[int]] = defaultdict(set)
+    for one, other in crossing:
+        partners[one.text_hash].add(other.text_hash)
+        partners[other.text_hash].add(one.text_hash)
+    notices = {text for text, others in partners.items() if len(others) > 1}
+    readable = [one for one in readable if one.text_hash not in notices or one.size >= ENOUGH_ALONE]
+    good = [
+        (one, other)
+        for one, other in crossing
+        if one.is_as_long_as(other) and one in readable and other in readable
+    ]
     if good:
         one, other = good[0]
         count = len({min(one.stem, other.stem) for one, other in good})

@@ -22,7 +22,8 @@ from miner.discover.evidence import ENOUGH_ALONE, running_text, wanted_language
 from miner.extract.page import Unreadable, extract
 from miner.link_header import hreflang_links
 from miner.markers import language_of_link
-from miner.sources.warc import Download, read_warc
+from miner.sources.download import Download
+from miner.sources.warc import read_warc
 from miner.urls import resolve, site_of
 
 _SHARD = 100

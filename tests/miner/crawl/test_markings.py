@@ -162,8 +162,9 @@ def mined(cli, tmp_path_factory):
     folder = tmp_path_factory.mktemp("markings")
     environment = home_environment(folder, os.environ)
     with Server() as server:
-        (folder / "sites.txt").write_text("\n".join(build(server)))
-        arguments = "--langs", "en,fr", "--delay", 0, "--allow", "soeur.test", "--workers", 1
+        rows = [*build(server), server.url("/", "soeur.test")]  # a private host must be named
+        (folder / "sites.txt").write_text("\n".join(rows))
+        arguments = "--langs", "en,fr", "--delay", 0, "--workers", 1
         cli("mine", "sites.txt", "-o", "c.db", *arguments, cwd=folder, env=environment)
     pairs = defaultdict(list)
     for line in cli("export", folder / "c.db", "--langs", "en,fr").stdout.splitlines():

@@ -52,10 +52,11 @@ def test_a_folder_that_only_looks_like_a_language_is_crawled(serve, crawl):
     assert crawl(serve(listed(routes)).url()).targets >= set(routes)
 
 
-def test_a_country_folder_that_holds_a_wanted_language_is_crawled(serve, crawl):
-    routes = {f"/ca/{n}": page("en", n) for n in range(9)}
-    routes |= {f"/fr/{n}": page("fr", n) for n in range(9)}
-    assert crawl(serve(listed(routes)).url()).targets >= set(routes)
+@pytest.mark.parametrize("home", [index, lambda links: page("en", "home", links)])
+def test_a_country_folder_that_holds_a_wanted_language_is_crawled(serve, crawl, home):
+    routes = {f"/ca/{n}": page("en", n) for n in range(30)}
+    routes |= {f"/fr/{n}": page("fr", n) for n in range(30)}
+    assert crawl(serve(routes | {"/": home(routes)}).url(), sample=10).targets >= set(routes)
 
 
 def test_untranslated_copies_under_a_third_language_are_left(serve, crawl):
