@@ -60,7 +60,9 @@ class _CollectionWriter:
         self._vocabulary = Vocabulary()
         self._word_counts: Ints = np.zeros(0, np.int64)
         self._spills = {field: Spill(folder, field, np.uint8) for field in FIELDS}
-        self._spills["tokens"] = Spill(folder, "tokens", np.int32)
+        self._spills |= {
+            name: Spill(folder, name, np.int32) for name in ("tokens", "heading.tokens")
+        }
         self._row_lengths: dict[str, list[Ints]] = defaultdict(list)
         self._id_hashes: list[Ints] = []
 
@@ -75,41 +77,47 @@ class _CollectionWriter:
             self.analysis.with_values(document.full_text) for document in documents
         )
         self._append("tokens", tokens.values, tokens.offsets)
+        headings = self._vocabulary.encode(document.heading for document in documents)
+        self._append("heading.tokens", headings.values, headings.offsets)
         counts = np.bincount(tokens.values, minlength=len(self._vocabulary))
         counts[: len(self._word_counts)] += self._word_counts
         self._word_counts = counts
 
     def finish(self) -> Section:
         arrays = {}
-        for name, spill in self._spills.items():
-            arrays[name] = spill.mapped()
+        for name in (*FIELDS, "tokens"):
+            arrays[name] = self._spills[name].mapped()
             arrays[f"{name}.offsets"] = offsets_of(np.concatenate(self._row_lengths[name]))
         self._refuse_repeated_ids(Strings(arrays["id"], arrays["id.offsets"]))
         table = TermTable(self.analysis, self._vocabulary.words, self._word_counts, self._shards())
+        arrays |= table.arrays() | self._invert(table, "")
+        if any(lengths.any() for lengths in self._row_lengths["heading.tokens"]):
+            arrays |= self._invert(table, "heading.")
         meta = {
             "language": self.analysis.language,
             "stemmer": self.analysis.stemmer,
             "stop_words": sorted(self.analysis.stop_words),
         }
-        return Section(FORMAT_VERSION, meta, arrays | table.arrays() | self._invert(table))
+        return Section(FORMAT_VERSION, meta, arrays)
 
     def _append(self, name: str, values: NDArray[Any], offsets: Ints) -> None:
         self._spills[name].append(values)
         self._row_lengths[name].append(np.diff(offsets).astype(np.uint32))
 
-    def _shards(self) -> Iterator[Ragged]:
+    def _shards(self, prefix: str = "") -> Iterator[Ragged]:
         start = 0
-        for lengths in self._row_lengths["tokens"]:
+        name = f"{prefix}tokens"
+        for lengths in self._row_lengths[name]:
             offsets = offsets_of(lengths)
-            yield Ragged(self._spills["tokens"].read(start, start + offsets[-1]), offsets)
+            yield Ragged(self._spills[name].read(start, start + offsets[-1]), offsets)
             start += offsets[-1]
 
-    def _invert(self, table: TermTable) -> dict[str, NDArray[Any]]:
-        keys = Spill(self.folder, "keys", np.int64)
-        key_counts = Spill(self.folder, "key-counts", np.uint16)
+    def _invert(self, table: TermTable, prefix: str) -> dict[str, NDArray[Any]]:
+        keys = Spill(self.folder, f"{prefix}keys", np.int64)
+        key_counts = Spill(self.folder, f"{prefix}key-counts", np.uint16)
         frequencies = np.zeros(len(table.terms), np.int64)
         lengths, spans, first, end = [], [], 0, 0
-        for shard in self._shards():
+        for shard in self._shards(prefix):
             terms, rows = table.occurrences(shard)
             found, counts = runs(np.sort(terms.astype(np.int64) << 32 | (rows + first)))
             keys.append(found)
@@ -120,8 +128,8 @@ class _CollectionWriter:
             first, end = first + len(shard), end + len(found)
 
         offsets = offsets_of(frequencies)
-        documents = Spill(self.folder, "postings", np.int32).mapped(end)
-        all_counts = Spill(self.folder, "counts", np.uint16).mapped(end)
+        documents = Spill(self.folder, f"{prefix}postings", np.int32).mapped(end)
+        all_counts = Spill(self.folder, f"{prefix}counts", np.uint16).mapped(end)
         free = offsets[:-1].copy()
         for span in spans:
             found = keys.read(*span)
@@ -131,10 +139,10 @@ class _CollectionWriter:
             all_counts[places] = key_counts.read(*span)
             free[terms] += sizes
         return {
-            "postings": documents,
-            "postings.offsets": offsets,
-            "counts": all_counts,
-            "lengths": np.concatenate(lengths).astype(np.int32),
+            f"{prefix}postings": documents,
+            f"{prefix}postings.offsets": offsets,
+            f"{prefix}counts": all_counts,
+            f"{prefix}lengths": np.concatenate(lengths).astype(np.int32),
         }
 
     def _refuse_repeated_ids(self, ids: Strings) -> None:

@@ -1,65 +1,43 @@
 """The indexed documents of one language."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bitext.arrayfile import Section, check_rows
 from bitext.formats.documents import Document
-from bitext.ragged import Floats, Ints, Ragged
+from bitext.ragged import Ints, Ragged
 from clir.analysis import GRAM, Analysis, character_pairs, is_syllabic
+from clir.postings import Field, Postings
 from clir.query import Alternative, Pattern
 from clir.spelling import Spellings
-from clir.strings import SortedStrings, Strings
+from clir.strings import SortedStrings, Strings, checked_rows
 
 FIELDS = ("id", "text", "title", "url")
 _CACHED_PATTERNS = 100_000
 
 
-class Postings(NamedTuple):
-    documents: Ints  # ascending
-    counts: Ints | Floats
-
-
-class Collection:
-    """Stored text, each document's words in order, and each term's postings.
-
-    Only numpy reads the arrays, and it checks every position, so the large ones are not
-    read through when an index is opened.
-    """
+class Collection(Field):
+    """Stored text, each document's words in order, and each term's postings."""
 
     def __init__(self, section: Section) -> None:
         meta, arrays = section.meta, section.arrays
+        super().__init__(arrays)
         self.analysis = Analysis(meta["language"], meta["stemmer"], frozenset(meta["stop_words"]))
         self.language = self.analysis.language
         self.ids, self.texts, self.titles, self.urls, self.words = (
-            Strings(*_with_offsets(arrays, name)) for name in (*FIELDS, "words")
+            Strings.stored(arrays, name) for name in (*FIELDS, "words")
         )
-        self.terms = SortedStrings(*_with_offsets(arrays, "terms"))
-        self.tokens = Ragged(*_with_offsets(arrays, "tokens"))  # numbers of words
-        self.postings = Ragged(*_with_offsets(arrays, "postings"))  # numbers of documents
-        self.counts: Ints = arrays["counts"]  # beside `postings.values`
-        self.lengths: Ints = arrays["lengths"]
+        self.terms = SortedStrings.stored(arrays, "terms")
+        self.tokens = checked_rows(arrays, "tokens")  # numbers of words
+        self.headings = Field(arrays, "heading.") if "heading.counts" in arrays else None
         self.term_of_word: Ints = arrays["term_of_word"]  # -1 where there is none
         self.word_of_term: Ints = arrays["word_of_term"]  # its commonest form; -1 for characters
         self.by_ending: Ints = arrays["by_ending"]
         self.spellings = Spellings(arrays)
         self.pattern = lru_cache(_CACHED_PATTERNS)(self._pattern)
         self._check()
-
-    def __len__(self) -> int:
-        return len(self.lengths)
-
-    @cached_property
-    def total_length(self) -> int:
-        return max(int(self.lengths.sum()), 1)
-
-    @cached_property
-    def document_frequencies(self) -> Ints:
-        return self.postings.lengths
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -97,14 +75,9 @@ class Collection:
         return Pattern(terms, "characters") if terms else None
 
     def match(self, pattern: Pattern) -> Postings:
-        found = sorted(map(self._postings_of, pattern.terms), key=lambda one: len(one.documents))
-        documents, counts = found[0]
-        for other in found[1:]:
-            places = np.searchsorted(other.documents, documents).clip(max=len(other.documents) - 1)
-            both = other.documents[places] == documents
-            documents, counts = documents[both], np.minimum(counts, other.counts[places])[both]
+        documents, counts = super().match(pattern)
         # Pairs of characters overlap, so a document that has them all hardly ever lacks the run.
-        if pattern.kind == "characters" or len(found) == 1:
+        if pattern.kind == "characters" or len(pattern.terms) == 1:
             return Postings(documents, counts)
         counts = self._count_in_order(pattern, documents)
         return Postings(documents[counts > 0], counts[counts > 0])
@@ -124,10 +97,6 @@ class Collection:
             starts = starts[terms.values[starts + step] == term]
         return np.bincount(rows[starts], minlength=len(documents))
 
-    def _postings_of(self, term: int) -> Postings:
-        start, end = self.postings.offsets[term : term + 2]
-        return Postings(self.postings.values[start:end], self.counts[start:end])
-
     def _find(self, terms: list[str]) -> tuple[int, ...]:
         """The numbers of the terms; nothing unless all are known."""
         numbers = tuple(number for number in map(self.terms.find, terms) if number is not None)
@@ -140,12 +109,8 @@ class Collection:
             (len(self.terms), len(self.word_of_term)),
             (len(self.terms), len(self.spellings.skeletons)),
             (len(self.words), len(self.term_of_word)),
-            (len(self.counts), len(self.postings.values)),
+            (len(self), len(self.headings or self)),
         ]
         if any(one != other for one, other in sizes):
             raise ValueError("arrays differ in length")
         check_rows(np.array([0, len(self.terms)]), self.by_ending, 1, len(self.terms))
-
-
-def _with_offsets(arrays: Mapping[str, NDArray[Any]], name: str) -> tuple[NDArray[Any], Ints]:
-    return arrays[name], arrays[f"{name}.offsets"]

@@ -45,9 +45,10 @@ def judged_topics(qrels: Qrels) -> list[str]:
 
 def parse_measure(name: str) -> Any:
     try:
-        measure = ir_measures.parse_measure(name)
+        measure: Any = ir_measures.parse_measure(name)
+        providers: Any = ir_measures.DefaultPipeline
         measure.validate_params()
-        if measure.params.get("cutoff", 1) >= 1 and ir_measures.DefaultPipeline.supports(measure):
+        if measure.params.get("cutoff", 1) >= 1 and providers.supports(measure):
             return measure
     except (ValueError, NameError, AssertionError, KeyError, TypeError):
         pass

@@ -51,7 +51,7 @@ def read_experiment(path: PathLike, variables: Mapping[str, str] | None = None) 
     with open_text(path) as file:
         text = file.read()
     try:
-        return _experiment(tomllib.loads(text), variables or {})
+        return _experiment(tomllib.loads(text), variables or {}, Path(path).absolute().parent)
     except (tomllib.TOMLDecodeError, TwinmineError) as error:
         raise TwinmineError(f"{path}: {error}") from error
 
@@ -60,14 +60,14 @@ def file_name(run: str) -> str:
     return re.sub(r"[^\w.+]+", "-", run.lower()).strip("-.") or "run"
 
 
-def _experiment(written: dict[str, Any], given: Mapping[str, str]) -> Experiment:
+def _experiment(written: dict[str, Any], given: Mapping[str, str], home: Path) -> Experiment:
     _check_keys(written, _RUN_TYPES | _OWN_TYPES)
     _check_known(given, written.get("variables", {}), "variable")
     variables = {name: str(value) for name, value in written.get("variables", {}).items()} | {
         **given
     }
     commands = {name: _command(name, line) for name, line in written.get("make", {}).items()}
-    table = _filled(written | {"make": commands}, variables)
+    table = _filled(written | {"make": commands}, {"here": str(home)} | variables)
     if "qrels" not in table or not table.get("runs"):
         raise TwinmineError("An experiment needs `qrels` and at least one [[runs]] table.")
     shared = {key: value for key, value in table.items() if key not in _OWN_TYPES}

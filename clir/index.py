@@ -1,5 +1,7 @@
 """An index file: a collection for each language, and perhaps its translations and embeddings."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
@@ -41,6 +43,15 @@ class Index:
 
     def __len__(self) -> int:
         return sum(map(len, self.collections.values()))
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Damage to the large arrays shows only when a number in them is used."""
+        try:
+            yield
+        except IndexError:
+            with reporting_damage(self.path):
+                raise
 
     def setting(self, name: str) -> str | bool | None:
         """One of `translated_into`, `embedding_model` and `expanded`."""

@@ -66,7 +66,7 @@ def write_index(
 
 def _derived(collection: Collection, extras: Extras, scratch: Path) -> dict[str, Section]:
     code, into = collection.language, extras.translated_into
-    sections = {}
+    sections: dict[str, Section] = {}
     if extras.expanded:
         neighbours = collection
         if extras.neighbours and find_compatible(code, list(extras.neighbours.collections)):
@@ -107,7 +107,8 @@ def _translated(collection: Collection, translator: Translator, into: str) -> It
 def _embedded(collection: Collection, model: str, scratch: Path) -> Section:
     from clir.passages import shared_encoder, split_passages
 
-    spill, sizes = Spill(scratch, embeddings_name(collection.language), np.float32), []
+    spill = Spill(scratch, embeddings_name(collection.language), np.float32)
+    sizes: list[int] = []
     for step in shards_of(collection.documents(), _DOCUMENTS_PER_STEP):
         passages = [list(split_passages(one.full_text, one.language)) for one in step]
         spill.append(shared_encoder(model)([text for own in passages for text in own]).ravel())

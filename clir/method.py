@@ -28,6 +28,7 @@ class Method:
     k1: float | None = None
     b: float | None = None
     smoothing: float = 0.3
+    title_weight: float = 0.5
     top: int | None = None
     phrases: bool = True
     backoff: bool = True
@@ -48,6 +49,7 @@ class Method:
         _choose("expansion", self.expand, ("before", "after"))
         self.guesses("auto")
         _check_number("k1", self.k1, 0, 1_000)
+        _check_number("title_weight", self.title_weight, 0, 1_000)
         _check_number("b", self.b, 0, 1)
         _check_number("smoothing", self.smoothing, 0.001, 0.999)
         _check_number("feedback_weight", self.feedback_weight, 0, 0.999)

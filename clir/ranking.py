@@ -1,13 +1,15 @@
 """Ranking documents for a query of weighted concepts."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from bitext.ragged import Floats, Ints
-from clir.collection import Collection, Postings
+from clir.collection import Collection
+from clir.postings import Field, Postings
 from clir.query import Concept, Query
 
 K1, B = 0.9, 0.4
@@ -54,9 +56,9 @@ class Model(Protocol):
 class Bm25:
     """idf · tf / (tf + k1 · (1 - b + b · length / mean length)), after Robertson et al. (1994)."""
 
-    def __init__(self, collection: Collection, k1: float = K1, b: float = B) -> None:
-        self._size = len(collection)
-        relative = collection.lengths * (self._size / collection.total_length)
+    def __init__(self, field: Field, k1: float = K1, b: float = B) -> None:
+        self._size = len(field)
+        relative = field.lengths * (self._size / field.total_length)
         self._damping = (k1 * (1 - b + b * relative)).astype(np.float32)
 
     def rarity(self, matches: Matches) -> float:
@@ -76,9 +78,9 @@ class Likelihood:
     Query likelihood with linear smoothing, as the ratio of Kraaij, Nie and Simard (2003).
     """
 
-    def __init__(self, collection: Collection, smoothing: float) -> None:
-        self._odds = collection.total_length * (1 - smoothing) / smoothing
-        self._lengths = collection.lengths.clip(min=1).astype(np.float32)
+    def __init__(self, field: Field, smoothing: float) -> None:
+        self._odds = field.total_length * (1 - smoothing) / smoothing
+        self._lengths = field.lengths.clip(min=1).astype(np.float32)
 
     def rarity(self, matches: Matches) -> float:
         return self._odds / (matches.collection_frequency() + 0.5)
@@ -88,7 +90,8 @@ class Likelihood:
 
     def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats:
         shares = np.minimum(counts / self._lengths.take(documents), 1)
-        return np.log1p(rarity * shares)
+        gains: Floats = np.log1p(rarity * shares)
+        return gains
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,8 @@ class Ranker:
 
     collection: Collection
     model: Model
+    heading_model: Model | None = None  # titles are scored apart, and added
+    heading_weight: float = 0.0
 
     def rank(self, query: Query, depth: int) -> Ranking:
         return self.rank_with_ideal(query, depth)[0]
@@ -109,30 +114,47 @@ class Ranker:
         """Also the score that no document can pass, were even the missing words in it."""
         if not depth:
             return Ranking(np.zeros(0, np.int64), np.zeros(0)), 1.0
-        steps, ideal = [], 0.0
-        for concept in query:
-            found = [self.collection.match(one.pattern) for one in concept.alternatives]
-            matches = Matches(concept, found)
-            rarity = self.model.rarity(matches)
-            ceiling = concept.weight * self.model.ceiling(rarity)
-            ideal += ceiling
-            if size := sum(len(one.documents) for one in found):
-                steps.append((size, ceiling, rarity, matches))
-        steps.sort(key=lambda step: step[0])
+        steps = list(_steps(query, self.collection, self.model, 1.0))
+        if self.collection.headings and self.heading_model and self.heading_weight:
+            steps += _steps(
+                query, self.collection.headings, self.heading_model, self.heading_weight
+            )
+        ideal = sum(step.ceiling for step in steps)
+        steps = sorted((step for step in steps if step.size), key=lambda step: step.size)
 
         scores = np.zeros(len(self.collection), np.float32)
         contenders = None
-        for place, (size, _, rarity, matches) in enumerate(steps):
-            if size > len(scores) // 8 > depth:
-                reach = sum(step[1] for step in steps[place:])
+        for place, step in enumerate(steps):
+            if step.size > len(scores) // 8 > depth:
+                reach = sum(later.ceiling for later in steps[place:])
                 contenders = _contenders(scores, depth, reach, contenders)
-            if contenders is not None and len(contenders) * _LOOKUP_COST < size:
-                documents, counts = _counts_among(matches, contenders)
+            if contenders is not None and len(contenders) * _LOOKUP_COST < step.size:
+                documents, counts = _counts_among(step.matches, contenders)
             else:
-                documents, counts = _counts(matches, len(scores))
-            gain = self.model.gain(rarity, documents, counts)
-            np.add.at(scores, documents, matches.concept.weight * gain)
+                documents, counts = _counts(step.matches, len(scores))
+            np.add.at(
+                scores, documents, step.weight * step.model.gain(step.rarity, documents, counts)
+            )
         return best(scores, depth), ideal or 1.0
+
+
+class _Step(NamedTuple):
+    """One concept in one field."""
+
+    matches: Matches
+    model: Model
+    weight: float
+    rarity: float
+    ceiling: float  # the most that it can add to a score
+    size: int  # of its postings
+
+
+def _steps(query: Query, field: Field, model: Model, field_weight: float) -> Iterator[_Step]:
+    for concept in query:
+        matches = Matches(concept, [field.match(one.pattern) for one in concept.alternatives])
+        weight, rarity = field_weight * concept.weight, model.rarity(matches)
+        size = sum(len(found.documents) for found in matches.postings)
+        yield _Step(matches, model, weight, rarity, weight * model.ceiling(rarity), size)
 
 
 def _counts(matches: Matches, size: int) -> tuple[Ints, Floats]:
@@ -175,7 +197,7 @@ def _leaders(scores: Floats, depth: int) -> Ints:
     if len(documents) <= depth:
         return documents
     found = scores[documents]
-    return documents[found >= np.partition(found, -depth)[-depth]]
+    return documents.compress(found >= np.partition(found, -depth)[-depth])
 
 
 def _contenders(scores: Floats, depth: int, reach: float, among: Ints | None) -> Ints | None:

@@ -12,6 +12,7 @@ from clir.collection import Collection
 from clir.expansion import feedback_query
 from clir.index import Index
 from clir.method import CORPUS_METHODS, Method
+from clir.postings import Field
 from clir.query import Query
 from clir.ranking import K1, B, Bm25, Likelihood, Model, Ranker, Ranking, best
 from clir.resources import Resources, described, same
@@ -111,17 +112,16 @@ class Route:
 
     def ranker(self, collection: Collection, name: str = "") -> Ranker:
         method = self.method
-        model: Model
-        if method.ranking == "likelihood" or (not method.ranking and name in _BY_LIKELIHOOD):
-            model = Likelihood(collection, method.smoothing)
-        else:
-            k1, b = (_K1_ACROSS, _B_ACROSS) if name == "auto" else (K1, B)
-            model = Bm25(
-                collection,
-                k1 if method.k1 is None else method.k1,
-                b if method.b is None else method.b,
-            )
-        return Ranker(collection, model)
+        k1, b = (_K1_ACROSS, _B_ACROSS) if name == "auto" else (K1, B)
+        k1, b = k1 if method.k1 is None else method.k1, b if method.b is None else method.b
+
+        def model(field: Field) -> Model:
+            if method.ranking == "likelihood" or (not method.ranking and name in _BY_LIKELIHOOD):
+                return Likelihood(field, method.smoothing)
+            return Bm25(field, k1, b)
+
+        headings = model(collection.headings) if collection.headings else None
+        return Ranker(collection, model(collection), headings, method.title_weight)
 
     @cached_property
     def _bridge(self) -> Bridge | None:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bitext.arrayfile import reporting_damage
 from bitext.errors import TwinmineError
 from bitext.languages import compatible, language_of_tag
 from bitext.lexicon import Lexicon
@@ -94,13 +93,13 @@ class Searcher:
     def translate(self, text: str, off: Edits = (), added: Edits = ()) -> dict[str, Query]:
         """The query's words and their weighted translations, for each language of the index."""
         edit = partial(_edited, list(off), list(added))
-        with reporting_damage(self.index.path):
+        with self.index.reading():
             return self._queries(text, self._retrieve([text], 0, edit)[0], edit)
 
     def search(self, text: str, k: int = 10, *, off: Edits = (), added: Edits = ()) -> Results:
         """The best `k` documents. Translations can be switched `off`, or `added`."""
         edit = partial(_edited, list(off), list(added))
-        with reporting_damage(self.index.path):
+        with self.index.reading():
             (found,) = self._retrieve([text], _checked(k), edit)
             return self._results(self._merged(found, k), self._queries(text, found, edit))
 
@@ -113,7 +112,7 @@ class Searcher:
     ) -> Iterator[tuple[str, list[tuple[str, float]]]]:
         """Each topic's id, and the ids and scores of its best `k` documents."""
         for batch in shards_of(topics, _QUERIES_PER_BATCH):
-            with reporting_damage(self.index.path):
+            with self.index.reading():
                 found = self._retrieve([topics[topic] for topic in batch], _checked(k), _unedited)
                 for topic, each in zip(batch, found, strict=True):
                     yield topic, self._named(self._merged(each, k))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from bitext.cognates import skeleton
 from bitext.ragged import Ints, Ragged, offsets_of
 from clir.grouping import runs
-from clir.strings import Strings
+from clir.strings import Strings, checked_rows
 
 SHORTEST, _LONGEST = 3, 40
 _CANDIDATES = 30
@@ -49,9 +49,9 @@ def spelling_arrays(words: Sequence[str]) -> dict[str, NDArray[Any]]:
 
 class Spellings:
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self.skeletons = Strings(arrays["skeletons"], arrays["skeletons.offsets"])
+        self.skeletons = Strings.stored(arrays, "skeletons")
         self._trigrams = arrays["trigrams"]
-        self._terms = Ragged(arrays["trigram_terms"], arrays["trigram_terms.offsets"])
+        self._terms = checked_rows(arrays, "trigram_terms")
 
     def by_trigrams(self, word: str) -> list[tuple[int, float]]:
         """The terms that share the most trigrams with the word, and Dice's coefficient."""

@@ -1,22 +1,30 @@
 """Lists of strings that stay in the memory-mapped file, so that opening an index reads none."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bitext.ragged import Ints, offsets_of
+from bitext.ragged import Ints, Ragged, offsets_of
 
 _LAST_CHARACTER = "\U0010ffff"
 
 
+def checked_rows(arrays: Mapping[str, NDArray[Any]], name: str) -> Ragged:
+    """Stored rows. Their values are not read through: numpy checks each where it is used."""
+    values, offsets = arrays[name], arrays[f"{name}.offsets"]
+    if values.dtype.kind not in "iu" or offsets.dtype != np.int64:
+        raise ValueError("an array has the wrong type")
+    if offsets[0] or (offsets[-1],) != values.shape or (offsets[1:] < offsets[:-1]).any():
+        raise ValueError("rows do not cover their values")
+    return Ragged(values, offsets)
+
+
 class Strings:
     def __init__(self, data: NDArray[np.uint8], offsets: Ints) -> None:
-        if data.dtype != np.uint8 or offsets.dtype != np.int64 or offsets[-1] != len(data):
-            raise ValueError("strings do not cover their bytes")
         self.data, self.offsets = data, offsets
         # Plain memory views are several times quicker to index than arrays.
         self._bytes, self._offsets = data.data, offsets.data
@@ -26,6 +34,11 @@ class Strings:
         encoded = [string.encode(errors="replace") for string in strings]
         data = np.frombuffer(b"".join(encoded), np.uint8)
         return cls(data, offsets_of(list(map(len, encoded))))
+
+    @classmethod
+    def stored(cls, arrays: Mapping[str, NDArray[Any]], name: str) -> Self:
+        rows = checked_rows(arrays, name)
+        return cls(rows.values.view(np.uint8), rows.offsets)
 
     def arrays(self, name: str) -> dict[str, NDArray[Any]]:
         return {name: self.data, f"{name}.offsets": self.offsets}

@@ -18,6 +18,7 @@ _TEXT = ("text", "contents", "content", "body", "abstract", "passage")
 _TITLE = ("title", "headline")
 _LANGUAGE = ("lang", "language")
 _COLUMNS = {2: ("id", "text"), 3: ("id", "title", "text"), 4: ("id", "url", "title", "text")}
+_LONGEST_HEADING = 120
 
 _SGML_TITLES = {"title", "headline", "head", "hl", "ti", "doctitle"}
 _SGML_TEXTS = {"text", "tx", "ld", "lp", "leadpara", "lead1", "body", "abstract"}
@@ -31,6 +32,15 @@ class Document(NamedTuple):
     url: str = ""
     language: str = ""  # empty if the source does not say
     expansion: str = ""  # words that are indexed, but never shown
+
+    @property
+    def heading(self) -> str:
+        """The title, or else a first line that looks like one."""
+        if self.title or "\n" not in self.text:
+            return self.title
+        line, _, rest = self.text.lstrip().partition("\n")
+        short = len(line) <= _LONGEST_HEADING and len(line) < len(rest)
+        return line if short and not line.rstrip().endswith((".", ",", "。", "，")) else ""
 
     @property
     def full_text(self) -> str:

@@ -65,17 +65,13 @@ def _rows(
         cells = text.split()
         if not cells or cells[0].startswith("#"):
             continue
-        width = width or len(cells) * (len(cells) in number_at)
-        problem = f"{path}, line {line}: expected `{layout}`, parted by spaces or tabs."
-        if len(cells) != width:
-            raise TwinmineError(problem)
+        width = width if header_seen and width in number_at else len(cells)
         try:
             value = float(cells[number_at[width]].replace(",", "."))
-        except ValueError:
-            if header_seen or any(map(str.isdigit, cells)):
-                raise TwinmineError(problem) from None
-        else:
-            if not math.isfinite(value):
-                raise TwinmineError(problem)
+        except (ValueError, LookupError):
+            value = math.nan
+        if len(cells) == width and math.isfinite(value):
             yield line, cells, value
+        elif header_seen or any(map(str.isdigit, cells)):
+            raise TwinmineError(f"{path}, line {line}: expected `{layout}`, parted by white space.")
         header_seen = True

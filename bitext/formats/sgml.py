@@ -47,7 +47,7 @@ def _runs(markup: str) -> list[Run]:
     markup = _EMPTY.sub("&lt;", _TAG_START.sub(rf"<\1{_PREFIX}", markup))
     soup = BeautifulSoup(f"<record>{markup}</record>", "html.parser")
     return [
-        Run(tuple(tag.name.removeprefix(_PREFIX) for tag in string.parents)[:-2], text)  # type: ignore[attr-defined]
+        Run(tuple(tag.name.removeprefix(_PREFIX) for tag in string.parents)[:-2], text)
         for string in soup.strings
         if (text := " ".join(string.split()))
     ]

@@ -103,7 +103,9 @@ class Bridge:
         order = np.lexsort((-backward, -forward))
         groups = self.target.group_of[targets[order]]
         _, first, places = np.unique(groups, return_index=True, return_inverse=True)
-        forward, backward = (np.bincount(places, one[order]) for one in (forward, backward))
+        forward, backward = (
+            np.bincount(places, one[order]).astype(float) for one in (forward, backward)
+        )
         kept = np.flatnonzero(np.maximum(forward, backward) >= _LEAST_PROBABILITY)
         kept = kept[np.lexsort((-backward[kept], -forward[kept]))][:_MOST_CANDIDATES]
         texts = [self.target.words[word] for word in targets[order[first[kept]]].tolist()]

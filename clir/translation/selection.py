@@ -22,7 +22,7 @@ def by_cohesion(query: Query, collection: Collection) -> Query:
     )
     closest = np.zeros(len(pairs))
     np.maximum.at(closest, places, links.data)
-    cohesion = np.bincount(pairs // max(len(query), 1), closest, len(owners))
+    cohesion = np.bincount(pairs // max(len(query), 1), closest, len(owners)).astype(float)
     return [
         concept._replace(alternatives=(concept.alternatives[own.argmax()],))
         if len(own)
@@ -44,8 +44,9 @@ def by_random_walk(query: Query, collection: Collection) -> Query:
     # A dictionary puts the commonest sense first.
     ranks = np.arange(len(owners)) - np.searchsorted(owners, owners)
     weights = start = per_word(1 / (1 + ranks))
+    flow = links.tocsr()
     for _ in range(_STEPS):
-        weights = per_word(_RESTART * start + (1 - _RESTART) * per_word(links @ weights))
+        weights = per_word(_RESTART * start + (1 - _RESTART) * per_word(flow @ weights))
     return [
         concept._replace(
             alternatives=tuple(

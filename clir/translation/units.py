@@ -43,7 +43,8 @@ def split_units(
         )
         for place, (word, token) in enumerate(zip(words, tokens, strict=True))
     ]
-    units, start = [], 0
+    units: list[Unit] = []
+    start = 0
     while start < len(words):
         end = _phrase_end(words, start, is_phrase) if is_phrase else start + 1
         inside = tuple(unit for unit in singles[start:end] if is_word(unit.text))

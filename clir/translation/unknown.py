@@ -12,7 +12,9 @@ from clir.translation.units import Unit
 
 # A guess counts half once both of its words were seen this often in training, since the model
 # would then have paired them itself.
-_DOUBT_ITSELF, _DOUBT_SPELLING = 3, 20
+_DOUBT_ITSELF, _DOUBT_SPELLING, _DOUBT_NAME = 3, 20, 100
+_IMBALANCE = 0.25
+_COMPOUND_SHARE = 0.7
 _LEAST_LIKENESS = {"cognates": 0.7, "ngrams": 0.4}
 _MOST_LOOKALIKES = 5
 _SHORTEST_PART = 4
@@ -41,8 +43,10 @@ class Guesser:
             if pattern := collection.pattern(unit.value):
                 yield Alternative(unit.value, 1.0, "number", pattern)
             if pattern := collection.pattern(unit.text):
-                sure = unit.capital or unit.text[0].isdigit()
-                trust = 1.0 if sure else self._trust(pattern.terms[0], seen, _DOUBT_ITSELF)
+                doubt = _DOUBT_NAME if unit.capital else _DOUBT_ITSELF
+                trust = (
+                    1.0 if unit.text[0].isdigit() else self._trust(pattern.terms[0], seen, doubt)
+                )
                 yield Alternative(unit.text, trust, "itself", pattern)
             yield from self.around(unit.text, novelty)
         for term, likeness in self._lookalikes(unit.text):
@@ -67,7 +71,7 @@ class Guesser:
         elif "compounds" in self._ways:
             for term in self._compounds(text):
                 trust = self._trust(term, math.inf, _DOUBT_SPELLING)
-                yield collection.alternative(term, weight * trust, "compound")
+                yield collection.alternative(term, _COMPOUND_SHARE * weight * trust, "compound")
 
     def parts(self, unit: Unit) -> list[Unit]:
         """The known parts of a query word that neither lexicon nor documents hold."""
@@ -85,7 +89,12 @@ class Guesser:
     def _trust(self, term: int, seen: float, doubt: float) -> float:
         if self._bridge is None:
             return 1.0
-        return doubt / (doubt + min(seen, self._bridge.target.count(self._collection.terms[term])))
+        other = self._bridge.target.count(self._collection.terms[term])
+        # A word that is common in one language is hardly a rare one in the other.
+        balance = (
+            1.0 if seen == math.inf else min((other + doubt) / (seen + doubt), 1) ** _IMBALANCE
+        )
+        return float(balance * doubt / (doubt + min(seen, other)))
 
     def _lookalikes(self, text: str) -> Iterator[tuple[int, float]]:
         spellings = self._collection.spellings

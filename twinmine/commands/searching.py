@@ -116,6 +116,9 @@ def search(
     smoothing: Annotated[
         float | None, _option("--smoothing", "X", "The collection's share in the likelihood.")
     ] = None,
+    title_weight: Annotated[
+        float | None, _option("--title-weight", "X", "Of a match in the title, beside the text.")
+    ] = None,
     top: Annotated[int | None, _option("--top", "N", "The most translations to use.")] = None,
     phrases: Annotated[bool, typer.Option(help="Translate known phrases as wholes.")] = True,
     backoff: Annotated[bool, typer.Option(help="Seek stems in a dictionary too.")] = True,
@@ -222,7 +225,8 @@ def _hits(results: "Results", colour: bool) -> Iterator[str]:
     from bitext.formats.delimited import as_cell
 
     def marked(passage: "Passage") -> str:
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         # Documents come from outside, and must not steer the terminal.
         text = "".join(character if character.isprintable() else " " for character in passage.text)
         for start, end, _, _ in passage.matches:
