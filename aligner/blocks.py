@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 
 from aligner.records import Document, Layout, Passage
+from aligner.side import is_punctuated
 from bitext.records import Block
 from bitext.sentences import split_sentences
 
@@ -28,15 +29,7 @@ class Splitter:
             if text in copies:
                 landmark = text
             elif sentences := [text] if block.code else self._split(text):
-                walled = (
-                    tag != following.tag
-                    or tag in _LONE_TAGS
-                    or block.code
-                    or block.navigation
-                    or following.code
-                    or following.navigation
-                    or following.text in copies
-                )
+                walled = following.text in copies or not _may_join(block, following)
                 passages.append(
                     Passage(sentences, Layout(tag, block.anchor, landmark), walled, section)
                 )
@@ -46,6 +39,16 @@ class Splitter:
         if text not in self._known:
             self._known[text] = split_sentences(text, self._language)
         return self._known[text]
+
+
+def _may_join(block: Block, following: Block) -> bool:
+    """Whether both are running text of one kind. Without markup, a heading is what has no stop."""
+    if block.tag != following.tag or block.tag in _LONE_TAGS:
+        return False
+    if block.code or block.navigation or following.code or following.navigation:
+        return False
+    goes_on = following.text[:1].islower()
+    return goes_on or (is_punctuated(block.text) and is_punctuated(following.text))
 
 
 def copied_blocks(first: Sequence[Block], second: Sequence[Block]) -> dict[str, int]:

@@ -1,8 +1,10 @@
 """Sentence pairs from all the page pairs of a site."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from aligner.blocks import Splitter, copied_blocks
 from aligner.documents import align_documents
@@ -21,7 +23,7 @@ class PageAlignment:
     pairs: list[SentencePair]
     copies: int  # blocks and sentences that are the same on both pages
     unmatched: int  # sentences, of either page, that have no partner
-    score: float  # the share of the text, copies aside, that is expected to be translated
+    score: float  # the expected share of their text that matches, copies and templates aside
 
 
 @dataclass(frozen=True)
@@ -61,27 +63,39 @@ def align_pages(
             )
         )
     aligned = align_documents(documents, Settings(languages, method, lexicon, encoder), workers)
-    pages = []
-    for (first, second), pair, beads, copied_count in zip(
-        page_pairs, documents, aligned, copies, strict=True
-    ):
-        sentences = sentences_of(pair[0]), sentences_of(pair[1])
-        alignment = Alignment(languages, (first.url, second.url), sentences, beads)
-        pages.append(_summary(alignment, copied_count))
+    alignments = [
+        Alignment(
+            languages,
+            (first.url, second.url),
+            (sentences_of(pair[0]), sentences_of(pair[1])),
+            beads,
+        )
+        for (first, second), pair, beads in zip(page_pairs, documents, aligned, strict=True)
+    ]
+    weights = [_weights(alignment.sentences[k] for alignment in alignments) for k in (0, 1)]
+    pages = [_summary(*page, weights) for page in zip(alignments, copies, strict=True)]
     return SiteAlignment(languages, pages)
 
 
-def _summary(alignment: Alignment, copied_blocks: int) -> PageAlignment:
-    pairs, copies = [], copied_blocks
-    size = sum(len(sentence) for side in alignment.sentences for sentence in side)
-    translated = 0.0
-    for pair in alignment.pairs():
-        first, second = pair.texts
-        if first == second:
-            copies += 1
-            size -= 2 * len(first)
+def _weights(pages: Iterable[list[str]]) -> dict[str, float]:
+    """Each sentence's length, shared among its occurrences: a template matches on any two pages."""
+    counts = Counter(chain.from_iterable(pages))
+    return {sentence: len(sentence) / count for sentence, count in counts.items()}
+
+
+def _summary(alignment: Alignment, copied: int, weights: list[dict[str, float]]) -> PageAlignment:
+    weights0, weights1 = ([weights[k][text] for text in alignment.sentences[k]] for k in (0, 1))
+    total, translated = sum(weights0) + sum(weights1), 0.0
+    paired = [bead for bead in alignment.beads if bead.first and bead.second]
+    pairs = []
+    for (first, second, probability), pair in zip(paired, alignment.pairs(), strict=True):
+        weight = sum(weights0[first[0] : first[-1] + 1]) + sum(weights1[second[0] : second[-1] + 1])
+        if pair.texts[0] == pair.texts[1]:
+            total -= weight
         else:
             pairs.append(pair)
-            translated += pair.score * (len(first) + len(second))
-    unmatched = len(alignment.beads) - len(pairs) - (copies - copied_blocks)
-    return PageAlignment(pairs, copies, unmatched, min(translated / max(size, 1), 1.0))
+            translated += probability * weight
+    score = min(translated / total, 1.0) if pairs else 0.0
+    return PageAlignment(
+        pairs, copied + len(paired) - len(pairs), len(alignment.beads) - len(paired), score
+    )

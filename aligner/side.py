@@ -83,6 +83,10 @@ def share_in_document(values: Ints, documents: Ints, smoothing: float) -> Floats
     return np.asarray((counts[groups] + smoothing * overall) / (sizes + smoothing))
 
 
+def is_punctuated(text: str) -> bool:
+    return text.rstrip(_CLOSERS)[-1:] in _FINAL_MARKS
+
+
 @lru_cache(maxsize=10_000)
 def _ending(tail: str) -> int:
     bare = tail.rstrip(_CLOSERS)
