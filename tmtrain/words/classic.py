@@ -59,9 +59,12 @@ class ClassicModel:
         pairs = WordPairs.cooccurring(shards, (forms[0].size, forms[1].size))
         forward, reverse = (
             Direction(
-                np.full(len(pairs) + 1, 1 / size, np.float32), np.full(size, 1 / size, np.float32)
+                *(
+                    np.full(size, 1 / max(len(generated.known), 1), np.float32)
+                    for size in (len(pairs) + 1, generated.size)
+                )
             )
-            for size in pairs.sizes[::-1]
+            for generated in forms[::-1]
         )
         return cls("ibm1", forms, pairs, (forward, reverse))
 

@@ -32,6 +32,7 @@ KIND = "joint"
 SEED_PREFIX_LENGTH = 4
 _WORDS_WITH_OWN_JUMPS = 200
 _LEAST_COUNTED = 0.005
+_LEAST_CONSIDERED = 0.02  # the sum of a cell's two posteriors
 _EXTENSION = 0.4  # the weight of a link that extends an agreed one
 _PRIOR_LEXICON_LINKS = 3.0  # how many links a sure entry of a prior lexicon is worth
 
@@ -53,7 +54,7 @@ def _agree(
         end = start + width * (source_offsets[pair + 1] - source_offsets[pair])
         for place in range(np.uint64(start), np.uint64(end)):
             one, other = forward[place], reverse[place]
-            if one + other < 4 * _LEAST_COUNTED:
+            if one + other < _LEAST_CONSIDERED:
                 continue
             cell = np.int64(place)
             j = (cell - start) % width

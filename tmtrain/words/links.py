@@ -36,7 +36,7 @@ class LinkedPair(NamedTuple):
     tokens: tuple[list[str], list[str]]
     links: list[tuple[int, int]]  # source and target positions, counted from 0, in order
     confidences: list[float]  # for each link, the mean of its two posteriors
-    score: float  # from 0 to 1: how much of the worse covered side the other accounts for
+    score: float  # the expected share of the longer side's tokens whose link both directions choose
 
 
 @dataclass(frozen=True)
@@ -160,14 +160,19 @@ def check_method(method: str, threshold: float) -> None:
         raise TwinmineError(f"Unknown link method {method!r}. Choose from {', '.join(METHODS)}.")
 
 
-def choose_links(shard: Shard, grids: Grids, method: str, threshold: float) -> tuple[Ints, Floats]:
-    """The chosen cells, and the confidence in each."""
+def choose_links(
+    shard: Shard, grids: Grids, method: str, threshold: float
+) -> tuple[Ints, Floats, Floats]:
+    """The chosen cells, the confidence in each, and each pair's score."""
     forward, reverse = by_source(grids)
-    confidences = (forward + reverse) / 2
     if method == "posterior":
-        chosen = confidences > threshold
+        chosen = forward + reverse > 2 * threshold
     else:
         best_forward = transposed(_best_links(grids[0]), shard.target, shard.source)
         chosen = symmetrise(shard, best_forward > 0, _best_links(grids[1]) > 0, method)
     cells = np.flatnonzero(chosen)
-    return cells, np.minimum(confidences[cells], 1)
+
+    scores, filled = np.zeros(len(shard)), ~shard.lacking_a_side()
+    agreed = np.add.reduceat(forward * reverse, shard.cell_offsets[:-1][filled])
+    scores[filled] = agreed / np.maximum(shard.source.lengths, shard.target.lengths)[filled]
+    return cells, np.minimum((forward[cells] + reverse[cells]) / 2, 1), np.minimum(scores, 1)

@@ -115,11 +115,9 @@ class WordModel:
             shard = whole.limited(MAX_LINKED_LENGTH).mapped(corpus.folding)
             grids, _ = align(Shard(shard.target, shard.source) if swapped else shard)
             grids = grids[::-1] if swapped else grids
-            cells, confidences = choose_links(shard, grids, method, threshold)
+            cells, confidences, scores = choose_links(shard, grids, method, threshold)
             pairs, sources, targets = shard.positions(cells)
             offsets = offsets_of(np.bincount(pairs, minlength=len(shard)))
-            longer = np.maximum(np.maximum(shard.source.lengths, shard.target.lengths), 1)
-            scores = np.minimum(np.bincount(pairs, confidences, len(shard)) / longer, 1)
             return LinkedShard(
                 whole, corpus.surfaces, offsets, (sources, targets), confidences, scores
             )
