@@ -3,11 +3,12 @@
 import gzip
 import io
 import os
+import sqlite3
 import sys
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
@@ -80,6 +81,18 @@ def suffix_of(path: PathLike) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
+def is_sqlite(path: PathLike) -> bool:
+    """SQLite must be the one to look: if we closed the file, the process would lose its locks."""
+    if not Path(path).is_file():
+        return False
+    try:
+        uri = f"{Path(path).absolute().as_uri()}?mode=rw"
+        with closing(sqlite3.connect(uri, uri=True, timeout=0)) as connection:
+            return bool(connection.execute("PRAGMA page_count").fetchone()[0])
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorname not in ("SQLITE_NOTADB", "SQLITE_CANTOPEN")
+
+
 def check_output(output: PathLike | None, *inputs: PathLike | None) -> None:
     """Refuse, before any long work, an output that cannot be written or would replace an input."""
     if output is None or output == "-":
@@ -92,9 +105,8 @@ def check_output(output: PathLike | None, *inputs: PathLike | None) -> None:
     if target.is_file():
         if any(path and Path(path).exists() and target.samefile(path) for path in inputs):
             raise TwinmineError(f"Cannot write {output}: it is also an input.")
-        with target.open("rb") as file:
-            if file.read(15) == b"SQLite format 3":
-                raise TwinmineError(f"Cannot write {output}: that would replace a store.")
+        if is_sqlite(target):
+            raise TwinmineError(f"Cannot write {output}: that would replace a store.")
 
 
 @contextmanager

@@ -59,6 +59,11 @@ def _names(languages: tuple[str, ...]) -> dict[str, str]:
     return names
 
 
+@cache
+def _all_names(languages: tuple[str, ...]) -> dict[str, str]:
+    return _common_names() | _names(languages)
+
+
 @lru_cache(maxsize=20_000)
 def language_of_label(label: str, languages: tuple[str, ...] = ()) -> str:
     """The language that a link's label names ("Français", "FR", "English version"), or empty.
@@ -68,7 +73,7 @@ def language_of_label(label: str, languages: tuple[str, ...] = ()) -> str:
     text = label.strip(" []()|/«»·-").lower()
     if not text or len(text) > _LONGEST_LABEL:
         return ""
-    known = _common_names() | _names(languages)
+    known = _all_names(languages)
     if text in known:
         return known[text]
     if code := _language_of_segment(text):

@@ -11,6 +11,7 @@ from typing import Literal
 from bitext import store as store_package
 from bitext.errors import TwinmineError
 from bitext.files import PathLike
+from bitext.files import is_sqlite as is_sqlite
 
 
 class Store(sqlite3.Connection):
@@ -22,13 +23,6 @@ class Store(sqlite3.Connection):
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"twin")
 _BUSY_SECONDS = 60
-
-
-def is_sqlite(path: PathLike) -> bool:
-    if not Path(path).is_file():
-        return False
-    with Path(path).open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
 
 
 @contextmanager

@@ -15,11 +15,17 @@ from bitext.retrieval import strongest_per_row, top_k, unit_rows
 from bitext.tokens import is_unspaced, is_word
 from bitext.vocabulary import Vocabulary, number_distinct
 from bitext.workers import shards_of
+from miner.pair.blocks import Blocks
 from miner.pair.sides import Side
 
+SKETCH_LENGTH = 127  # so that a byte holds each component
+
+_SKETCH_WIDTH = 128
 _COGNATE_LETTERS = 6
 _TRANSLATIONS = 3  # of each word
 _LEAST_PROBABILITY = 0.1
+_OPENING_BLOCKS = 3
+_SHARING_POWER = 0.7
 _QUERY_TERMS = 48
 _POSTINGS = 100  # kept for each term, so that a query's cost does not grow with the site
 _PAIRS_PER_STEP = 4_096
@@ -81,17 +87,24 @@ def _weighted(counts: csr_array, weights: Floats) -> csr_array:
 class Content:
     """The words of both sides' pages. Each distinct block is tokenised once."""
 
-    def __init__(self, first: Side, second: Side) -> None:
-        pages = [profile.content for profile in (*first.profiles, *second.profiles)]
-        numbers, texts = number_distinct(block.text for blocks in pages for block in blocks)
+    def __init__(self, blocks: Blocks) -> None:
+        texts, rows, split = blocks.texts, blocks.rows, blocks.second_starts
         vocabulary = Vocabulary()
         tokens = vocabulary.encode(texts)
         self._words = vocabulary.words or [""]
         self._numbers = vocabulary.numbers
         tokens = tokens.where(np.array([is_word(word) for word in self._words])[tokens.values])
-        blocks = count_matrix(Ragged(numbers, offsets_of([len(p) for p in pages])), len(texts))
-        counts = csr_array(blocks @ count_matrix(tokens, len(self._words)))
-        self._counts = counts[: len(first)], counts[len(first) :]
+        self._block_words = words = count_matrix(tokens, len(self._words))
+        self._on_side = [np.unique(half) for half in np.split(rows.values, [rows.offsets[split]])]
+        places = np.arange(len(rows.values)) - rows.offsets[rows.row_numbers()]
+        whole = count_matrix(rows, len(texts))
+        # A block that many pages include says little about any one of them.
+        own = diags_array(((whole > 0).sum(axis=0) ** -_SHARING_POWER).astype(np.float32))
+        opening = count_matrix(rows.where(places < _OPENING_BLOCKS), len(texts))
+        self._counts, self._openings = (
+            (counts[:split], counts[split:])
+            for counts in (csr_array(part @ own @ words) for part in (whole, opening))
+        )
 
     def cognates(self) -> Space:
         """Numbers, names and words that begin alike."""
@@ -99,28 +112,31 @@ class Content:
         grouping = count_matrix(Ragged(numbers, np.arange(len(numbers) + 1)), len(keys))
         return shared_space(*(csr_array(counts @ grouping) for counts in self._counts))
 
-    def translations(self, lexicon: Lexicon) -> Space:
-        """Each page's own words beside its translated ones, so that a cosine is the mean of the
-        cosines in the two languages. The lexicon's sides are in the order of ours.
+    def translations(self, lexicon: Lexicon) -> tuple[dict[str, Space], Ints]:
+        """The spaces of whole pages and of their openings, and each block's sketch as a block of
+        either side. The lexicon's sides are in the order of ours.
         """
         known = [
             np.array([self._numbers.get(word, -1) for word in words], np.int64)
             for words in lexicon.words
         ]
-        halves = []
-        for side in (0, 1):
-            carried = csr_array(self._counts[side] @ self._table(lexicon, side, known))
+        tables = [self._table(lexicon, side, known) for side in (0, 1)]
+        weights = []
+        for side, table in enumerate(tables):
             own = self._counts[1 - side]
-            rarity = np.log((own.shape[0] + 1) / ((own > 0).sum(axis=0) + 0.5))
+            spread = (own > 0).sum(axis=0)
             # A word that no translation leads to could only lower every cosine of its page.
-            weights = rarity * (carried.sum(axis=0) > 0) * (own.sum(axis=0) > 0)
-            halves.append((_weighted(carried, weights), _weighted(own, weights)))
-        (first_carried, second_own), (second_carried, first_own) = halves
-        scale = np.float32(np.sqrt(0.5))
-        return Space(
-            csr_array(hstack([first_carried, first_own], format="csr") * scale),
-            csr_array(hstack([second_own, second_carried], format="csr") * scale),
-        )
+            reached = self._counts[side].sum(axis=0) @ table > 0
+            weights.append(np.log((own.shape[0] + 1) / (spread + 0.5)) * reached * (spread > 0))
+        blocks = _translated_space([self._block_words[on] for on in self._on_side], tables, weights)
+        sketches = np.zeros((2, self._block_words.shape[0], _SKETCH_WIDTH), np.int8)
+        for side, vectors in enumerate(blocks):
+            sketches[side, self._on_side[side]] = _sketched(vectors)
+        spaces = {
+            "words": _translated_space(self._counts, tables, weights),
+            "opening": _translated_space(self._openings, tables, weights),
+        }
+        return spaces, sketches
 
     def _table(self, lexicon: Lexicon, side: int, known: Sequence[Ints]) -> csr_array:
         """The likeliest translations of our words. One that has none stands for itself."""
@@ -132,6 +148,31 @@ class Content:
         shape = len(self._words), len(self._words)
         matrix = csr_array((table.probabilities[keep], (given[keep], generated[keep])), shape)
         return csr_array(matrix + diags_array((matrix.sum(axis=1) == 0).astype(np.float32)))
+
+
+def _translated_space(
+    counts: Sequence[csr_array], tables: Sequence[csr_array], weights: Sequence[Floats]
+) -> Space:
+    """Each page in both languages, so that a cosine is the mean of the cosines in the two."""
+    carried = [_weighted(csr_array(counts[i] @ tables[i]), weights[i]) for i in (0, 1)]
+    own = [_weighted(counts[i], weights[1 - i]) for i in (0, 1)]
+    scale = np.float32(np.sqrt(0.5))
+    return Space(
+        csr_array(hstack([carried[0], own[0]], format="csr") * scale),
+        csr_array(hstack([own[1], carried[1]], format="csr") * scale),
+    )
+
+
+def _sketched(vectors: csr_array) -> Ints:
+    """Short dense rows with about the same cosines: Weinberger and others' feature hashing."""
+    hashes = np.random.default_rng(0).integers(2 * _SKETCH_WIDTH, size=vectors.shape[1])
+    signs = (hashes % 2 * 2 - 1).astype(np.float32)
+    folding = csr_array(
+        (signs, hashes // 2, np.arange(len(hashes) + 1)), (len(hashes), _SKETCH_WIDTH)
+    )
+    scaled = unit_rows(csr_array(vectors @ folding)) * SKETCH_LENGTH
+    sketches: Ints = scaled.rint().astype(np.int8).toarray()
+    return sketches
 
 
 def _cognate_key(word: str) -> str:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, hstack
 from bitext.lexicon import Lexicon
 from bitext.ragged import Floats, Ints
 from miner.pair import links, names
+from miner.pair.blocks import Blocks
 from miner.pair.content import Content, Space, markup_terms, shared_space, term_space
 from miner.pair.sides import Side
 from miner.pair.site import Profile
@@ -16,7 +17,7 @@ from miner.pair.structure import Structure
 
 WAYS = ("name", "rule", "hreflang", "switcher", "parent")
 
-_NEIGHBOURS = {"words": 5, "cognates": 4, "markup": 2, "neighbours": 2, "shapes": 4}
+_NEIGHBOURS = {"words": 4, "opening": 2, "cognates": 3, "markup": 2, "neighbours": 2, "shapes": 4}
 _MOST_PROPOSALS = 3  # a page that more pages point to is a home page or an error page
 
 
@@ -46,8 +47,10 @@ class Witness:
         self, profiles: Sequence[Profile], first: Side, second: Side, markers: Sequence[str]
     ) -> None:
         self._sides = first, second
-        self._content = Content(first, second)
-        self._structure = Structure(first, second)
+        blocks = Blocks(first, second)
+        self._content, self._structure = Content(blocks), Structure(blocks)
+        self._sketches: Ints | None = None
+        self._by_words: set[tuple[int, int]] = set()
         self._graphs = links.link_graph(first), links.link_graph(second)
         self._proposals = links.by_links(profiles, first, second)
         self._proposals["name"] = names.by_markers(first, second)
@@ -61,15 +64,19 @@ class Witness:
         for name, space in self._spaces.items():
             self._retrieved |= space.neighbours(_NEIGHBOURS[name])
 
-    def candidates(self, sure: Sequence[tuple[int, int]], lexicon: Lexicon | None) -> Candidates:
+    def learn(self, lexicon: Lexicon) -> None:
+        """From now on, also compare the words that this lexicon translates."""
+        spaces, self._sketches = self._content.translations(lexicon)
+        self._spaces |= spaces
+        self._by_words = set().union(*(s.neighbours(_NEIGHBOURS[n]) for n, s in spaces.items()))
+
+    def candidates(self, sure: Sequence[tuple[int, int]]) -> Candidates:
         """The candidates, given the pairs that are sure so far and what they have taught."""
         sides = self._sides
         urls = ((sides[0].profiles[a].page.url, sides[1].profiles[b].page.url) for a, b in sure)
         proposals = self._proposals | {"rule": names.by_rules(*sides, names.learn_rules(urls))}
         taught = {"neighbours": self._neighbour_space(sure)} if sure else {}
-        if lexicon:
-            taught["words"] = self._content.translations(lexicon)
-        pairs = self._retrieved.union(sure, *proposals.values())
+        pairs = self._retrieved.union(self._by_words, sure, *proposals.values())
         for name, space in taught.items():
             pairs |= space.neighbours(_NEIGHBOURS[name])
         ordered = sorted(
@@ -85,8 +92,11 @@ class Witness:
         log_ratio = self._log_ratio(sure)
         evidence["length"] = self._structure.log_ratios(first, second) - log_ratio
         evidence["tags"] = self._structure.tag_agreement(first, second)
-        evidence["blocks"] = self._structure.block_evidence(first, second, log_ratio)
-        evidence["block_count"] = self._structure.block_counts(first, second)
+        evidence["blocks"] = self._structure.block_evidence(
+            first, second, log_ratio, self._sketches
+        )
+        attainable = self._structure.attainable(first, second, self._sketches is not None)
+        evidence["fit"] = evidence["blocks"] / (attainable + 3)
         return Candidates(first, second, evidence)
 
     def _log_ratio(self, sure: Sequence[tuple[int, int]]) -> float:

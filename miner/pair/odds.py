@@ -1,80 +1,113 @@
 """From evidence to the odds that two pages translate each other.
 
 Each measure is compared with what the site's sure pairs show, and with the two pages' other
-candidates. That is what lets one set of weights serve all sites.
+candidates. That is what lets one set of weights serve all sites. All weights are in log-odds.
 """
 
 import numpy as np
+from scipy.special import expit, logit
 
 from bitext.ragged import Bools, Floats, Ints
 from miner.pair.evidence import Candidates
 
 _PROPOSALS = {"name": 5.0, "rule": 5.0, "hreflang": 5.0, "switcher": 4.0, "parent": 3.0}
 _LIKENESS = {
-    "words": 2.0,
-    "cognates": 0.7,
-    "markup": 0.4,
-    "neighbours": 0.3,
-    "tags": 0.8,
-    "blocks": 1.2,
-    "density": 1.0,
-    "length": 2.0,
+    "words": 4.0,
+    "opening": 1.6,
+    "cognates": 2.0,
+    "markup": 0.5,
+    "neighbours": 0.25,
+    "tags": 2.0,
+    "blocks": 0.5,
+    "fit": 2.5,
+    "length": 1.0,
 }
-_FLOOR = 0.05  # cosines below this are noise
+_LEADS = {"likeness": 0.4, "blocks": 0.8, "words": 1.0, "opening": 0.5, "cognates": 1.3}
+_BESIDE_WORDS = 0.1  # what cognates are still worth once a lexicon carries them across too
+_ALIGNMENT = 4.0
+# What true pairs show at the least, so that a site with none cannot set its own standard.
+_LEAST_USUAL = {"words": 0.3, "opening": 0.2, "cognates": 0.2, "fit": 0.3, "alignment": 0.7}
+_NOISE = 0.05  # in a cosine
 _FEWEST_SURE = 5
-
-
-def best_rival(candidates: Candidates, values: Floats, otherwise: float) -> Floats:
-    """For each pair, the highest value that either of its pages has with another page."""
-    return np.maximum(
-        *(_best_other(end, values, otherwise) for end in (candidates.first, candidates.second))
-    )
-
-
-def _best_other(pages: Ints, values: Floats, otherwise: float) -> Floats:
-    order = np.lexsort((-values, pages))
-    ranked, ranked_pages = np.append(values[order], otherwise), np.append(pages[order], -1)
-    top = np.searchsorted(ranked_pages[:-1], ranked_pages[:-1])
-    other = top + (top == np.arange(len(pages)))
-    best = np.empty(len(pages))
-    best[order] = np.where(ranked_pages[other] == ranked_pages[top], ranked[other], otherwise)
-    return np.maximum(best, otherwise)
-
-
-def features(candidates: Candidates, sure: Bools) -> dict[str, Floats]:
-    evidence = candidates.evidence
-    taught = sure.sum() >= _FEWEST_SURE
-
-    def against_usual(values: Floats, usual: float = 0.0) -> Floats:
-        return values - (float(np.median(values[sure])) if taught else usual)
-
-    found = {
-        "length": -np.minimum(np.abs(evidence["length"]), 1.5),
-        "blocks": np.arcsinh(evidence["blocks"] / 4),
-        "density": np.clip(
-            against_usual(evidence["blocks"] / (evidence["block_count"] + 2), 1), -2, 0.5
-        ),
-        "tags": np.minimum(against_usual(-np.log(1.05 - evidence["tags"]), 2), 0.5),
-    }
-    for name in ("words", "cognates", "markup", "neighbours"):
-        if name in evidence:
-            logs = np.log(evidence[name] + _FLOOR)
-            found[name] = np.minimum(against_usual(logs, float(np.quantile(logs, 0.9))), 0.5)
-            found[name + "_lead"] = np.clip(
-                logs - best_rival(candidates, logs, np.log(_FLOOR)), -1, 1
-            )
-    return found
+_USUAL_SHARE_TRUE = 0.8  # of the pairs in which each page is the other's best
 
 
 def log_odds(candidates: Candidates, sure: Bools) -> Floats:
-    found = features(candidates, sure)
-    likeness = sum(weight * found[name] for name, weight in _LIKENESS.items() if name in found)
-    proposed = np.max([w * candidates.evidence[way] for way, w in _PROPOSALS.items()], axis=0)
-    total = likeness + proposed
-    lead = np.clip(total - best_rival(candidates, total, -6), -4, 4)
-    return total + lead - 1
+    evidence = candidates.evidence
+    measures = _against_usual(candidates, sure)
+    worth = {"cognates": _BESIDE_WORDS if "words" in evidence else 1.0}
+    likeness = 2.5 + sum(
+        weight * worth.get(name, 1.0) * measures[name]
+        for name, weight in _LIKENESS.items()
+        if name in measures
+    )
+    proposed = np.max([weight * evidence[way] for way, weight in _PROPOSALS.items()], axis=0)
+    leads = _leads(candidates, likeness + proposed)
+    lead = sum(_LEADS[name] * worth.get(name, 1.0) * values for name, values in leads.items())
+    candidates.evidence["_f"] = measures | {k + "_lead": v for k, v in leads.items()}
+    return 1.2 + 0.4 * np.minimum(likeness, 6) + lead + proposed
 
 
-def with_alignment(log_odds: Floats, alignment_scores: Floats) -> Floats:
+def with_prior(odds: Floats, matched: Bools) -> Floats:
+    """The odds, lowered as far as the site's best matches turn out to be mostly false."""
+    shift = 0.0
+    for _ in range(20):
+        share = (expit(odds[matched] + shift).sum() + 1) / (matched.sum() + 2)
+        shift = min(0.0, float(logit(share) - logit(_USUAL_SHARE_TRUE)))
+    return odds + shift
+
+
+def with_alignment(odds: Floats, alignment_scores: Floats) -> Floats:
     """The odds after some pairs were aligned. The score of the others is NaN."""
-    return log_odds + 0 * np.nan_to_num(alignment_scores)
+    aligned = ~np.isnan(alignment_scores)
+    usual = _usual("alignment", alignment_scores, aligned & (odds > 2))
+    return odds + _ALIGNMENT * np.nan_to_num(alignment_scores - usual)
+
+
+def _usual(name: str, values: Floats, sure: Bools) -> float:
+    found = float(np.median(values[sure])) if sure.sum() >= _FEWEST_SURE else 0.0
+    return max(found, _LEAST_USUAL.get(name, 0.0))
+
+
+def _against_usual(candidates: Candidates, sure: Bools) -> dict[str, Floats]:
+    evidence = candidates.evidence
+    unlike_tags = 1.05 - evidence["tags"]
+    measures = {
+        "length": -np.minimum(np.abs(evidence["length"]), 1.5),
+        "blocks": np.arcsinh(evidence["blocks"] / 4),
+        "fit": np.clip(evidence["fit"] - _usual("fit", evidence["fit"], sure), -1.5, 0.4),
+        "tags": np.log(max(_usual("tags", unlike_tags, sure), 0.05) / unlike_tags).clip(max=0.5),
+    }
+    for name in {"words", "opening", "cognates", "markup", "neighbours"} & evidence.keys():
+        ratios = (evidence[name] + _NOISE) / (_usual(name, evidence[name], sure) + _NOISE)
+        measures[name] = np.minimum(np.log(ratios), 0.5)
+    return measures
+
+
+def _leads(candidates: Candidates, likeness: Floats) -> dict[str, Floats]:
+    """By how much each pair beats the best other candidate of either of its pages."""
+
+    def lead(values: Floats, least: float) -> Floats:
+        ends = candidates.first, candidates.second
+        return values - np.maximum(*(_best_other(pages, values, least) for pages in ends))
+
+    evidence = candidates.evidence
+    leads = {
+        "likeness": np.clip(lead(likeness, -4), -4, 4),
+        "blocks": np.clip(np.arcsinh(lead(evidence["blocks"], 0) / 4), -3, 3),
+    }
+    for name in ("words", "opening", "cognates"):
+        if name in evidence:
+            leads[name] = np.clip(lead(np.log(evidence[name] + _NOISE), np.log(0.15)), -1, 1)
+    return leads
+
+
+def _best_other(pages: Ints, values: Floats, least: float) -> Floats:
+    """For each pair, the highest value among the other pairs of the same page."""
+    order = np.lexsort((-values, pages))
+    ranked, ranked_pages = np.append(values[order], least), np.append(pages[order], -1)
+    top = np.searchsorted(ranked_pages[:-1], ranked_pages[:-1])
+    other = top + (top == np.arange(len(pages)))
+    best = np.empty(len(pages))
+    best[order] = np.where(ranked_pages[other] == ranked_pages[top], ranked[other], least)
+    return np.maximum(best, least)

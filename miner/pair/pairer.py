@@ -14,7 +14,7 @@ from miner.pair.sides import choose_side, is_copy
 from miner.pair.site import Profile
 from miner.pair.verdicts import Pairing, record_verdicts
 
-_SURE = 2.0  # log-odds
+_SURE = 1.5  # log-odds
 _WORTH_CHECKING = -4.0
 _MOST_PASSES = 3
 _SETTLED = 0.05  # the share of sure pairs that may still change
@@ -35,14 +35,17 @@ class Pairer:
 
     def weigh(self, lexicon: Lexicon | None = None) -> None:
         """Weigh all the evidence again, now with this lexicon."""
+        if self._witness and lexicon:
+            self._witness.learn(lexicon)
         for _ in range(_MOST_PASSES):
-            if not self._witness or not (found := self._witness.candidates(self._sure, lexicon)):
+            if not self._witness or not (found := self._witness.candidates(self._sure)):
                 return
             before, pairs = set(self._sure), found.pairs()
             self._candidates = found
             self._odds = odds.log_odds(found, np.array([pair in before for pair in pairs]))
             self._matched = self._match()
-            self._sure = [pairs[i] for i in np.flatnonzero(self._matched & (self._odds >= _SURE))]
+            sure = self._matched & (odds.with_prior(self._odds, self._matched) >= _SURE)
+            self._sure = [pairs[i] for i in np.flatnonzero(sure)]
             if len(before ^ set(self._sure)) <= _SETTLED * len(self._sure) or not self.open:
                 return
 
@@ -63,7 +66,7 @@ class Pairer:
         """The verdicts, given how well each of `likely_pairs` turned out to align."""
         aligned = np.full(len(self._odds), np.nan)
         aligned[self._matched] = alignment_scores
-        final = odds.with_alignment(self._odds, aligned)
+        final = odds.with_prior(odds.with_alignment(self._odds, aligned), self._matched)
         return record_verdicts(self._sides, self._candidates, final, aligned)
 
     def _profiles(self, pair: tuple[int, int]) -> tuple[Profile, Profile]:

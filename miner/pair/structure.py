@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
 from bitext.kernels import kernel
-from bitext.ragged import Floats, Ints, offsets_of
-from bitext.vocabulary import number_distinct
-from miner.pair.sides import Side
+from bitext.ragged import Floats, Ints
+from miner.pair.blocks import Blocks
+from miner.pair.content import SKETCH_LENGTH
 
 _MOST_BLOCKS = 600  # compared from the start of each page, which keeps the cost of a pair bounded
 _MOST_TAGS = 5_000
@@ -19,6 +18,9 @@ _GAP_OPENS, _GAP_GOES_ON = -2.0, -0.4
 _OTHER_TAG = -3.0
 _SAME_TEXT = 2.0
 _SHAPE_BLOCKS = 4
+_WORDS = 10.0  # nats for a cosine of 1 between two blocks
+_NEUTRAL_COSINE, _USUAL_COSINE = 0.3, 0.6
+_HOPELESS = -6.0
 
 
 def text_length(text: str) -> int:
@@ -29,14 +31,14 @@ def text_length(text: str) -> int:
 class Structure:
     """The blocks of both sides' pages as numbers, ready to be compared pair by pair."""
 
-    def __init__(self, first: Side, second: Side) -> None:
-        self._profiles = [*first.profiles, *second.profiles]
-        self._second_starts = len(first)
-        pages = [profile.content[:_MOST_BLOCKS] for profile in self._profiles]
-        self._offsets = offsets_of([len(blocks) for blocks in pages])
-        self._texts, texts = number_distinct(block.text for block in chain(*pages))
-        self._tags, _ = number_distinct(block.tag for block in chain(*pages))
-        lengths = np.array([text_length(text) for text in texts], np.float32)[self._texts]
+    def __init__(self, blocks: Blocks) -> None:
+        self._profiles, self._second_starts = blocks.profiles, blocks.second_starts
+        self._texts, self._offsets, self._tags = (
+            blocks.rows.values,
+            blocks.rows.offsets,
+            blocks.tags,
+        )
+        lengths = np.array([text_length(text) for text in blocks.texts], np.float32)[self._texts]
         self._log_lengths = np.log(lengths + 2)
         self._spreads = (0.09 + 0.55 / np.sqrt(lengths)).astype(np.float32)
         # What a block's tag and length would be worth as a surprise, were it met by chance.
@@ -47,9 +49,8 @@ class Structure:
             + math.log(deviation * math.sqrt(2 * math.pi))
             - 0.5 * np.log(np.bincount(self._tags) / len(self._tags))[self._tags]
         ).astype(np.float32)
-        self._log_sizes = np.log(
-            [1 + sum(text_length(block.text) for block in p.content) for p in self._profiles]
-        )
+        self._weights = (np.bincount(self._texts) ** -0.3).astype(np.float32)[self._texts]
+        self._log_sizes = np.log(np.add.reduceat(lengths, self._offsets[:-1]))
 
     def log_ratios(self, first: Ints, second: Ints) -> Floats:
         """The logarithm of each pair's ratio of text lengths."""
@@ -59,15 +60,25 @@ class Structure:
     def overall_log_ratio(self) -> float:
         """A first guess at the ratio, from the usual length of a block on each side."""
         first, second = np.split(self._log_lengths, [self._offsets[self._second_starts]])
-        return float(np.clip(second.mean() - first.mean(), -0.7, 0.7))
+        return float(np.clip(second.mean() - first.mean(), -1, 1))
 
-    def block_counts(self, first: Ints, second: Ints) -> Floats:
-        counts = np.diff(self._offsets)
-        mean: Floats = (counts[first] + counts[second + self._second_starts]) / 2
+    def attainable(self, first: Ints, second: Ints, with_sketches: bool) -> Floats:
+        """The block evidence that each pair would be expected to show if it were true."""
+        each = self._weights * np.maximum(self._surprises - np.log(2 * self._spreads) - 0.5, 0.1)
+        if with_sketches:
+            each += self._weights * _WORDS * (_USUAL_COSINE - _NEUTRAL_COSINE)
+        sums, starts = np.append(0, np.cumsum(each, dtype=np.float64)), self._offsets[:-1]
+        totals = sums[np.minimum(self._offsets[1:], starts + _MOST_BLOCKS)] - sums[starts]
+        mean: Floats = (totals[first] + totals[second + self._second_starts]) / 2
         return mean
 
-    def block_evidence(self, first: Ints, second: Ints, log_ratio: float) -> Floats:
-        """How much likelier each pair's blocks are as translations than by chance, in nats."""
+    def block_evidence(
+        self, first: Ints, second: Ints, log_ratio: float, sketches: Ints | None = None
+    ) -> Floats:
+        """How much likelier each pair's blocks are as translations than by chance, in nats.
+
+        With the blocks' `sketches`, their words count as well as their lengths and tags.
+        """
         evidence = np.empty(len(first), np.float32)
         _align_blocks(
             first.astype(np.int64),
@@ -78,6 +89,8 @@ class Structure:
             self._log_lengths,
             self._spreads,
             self._surprises,
+            self._weights,
+            np.zeros((2, 0, 0), np.int8) if sketches is None else sketches,
             log_ratio,
             np.empty((4, _MOST_BLOCKS + 1), np.float32),
             evidence,
@@ -121,6 +134,8 @@ def _align_blocks(
     log_lengths: Floats,
     spreads: Floats,
     surprises: Floats,
+    weights: Floats,
+    sketches: Ints,
     log_ratio: float,
     rows: Floats,
     evidence: Floats,
@@ -131,7 +146,8 @@ def _align_blocks(
     """
     for pair in range(len(firsts)):
         a, b = offsets[firsts[pair]], offsets[seconds[pair]]
-        n, m = offsets[firsts[pair] + 1] - a, offsets[seconds[pair] + 1] - b
+        n = min(offsets[firsts[pair] + 1] - a, _MOST_BLOCKS)
+        m = min(offsets[seconds[pair] + 1] - b, _MOST_BLOCKS)
         band = _BAND + m // n
         for j in range(m + 1):
             rows[0, j] = rows[2, j] = _GAP_OPENS + j * _GAP_GOES_ON
@@ -154,6 +170,15 @@ def _align_blocks(
                 else:
                     score -= abs(log_lengths[y] - expected) / spread
                     score += _OTHER_TAG * (tags[x] != tags[y])
+                    if sketches.shape[1] and score > _HOPELESS:
+                        one, other = sketches[0, texts[x]], sketches[1, texts[y]]
+                        product = np.int32(0)
+                        for k in range(len(one)):
+                            product = np.int32(product + np.int32(one[k]) * np.int32(other[k]))
+                        cosine = min(product / SKETCH_LENGTH**2, _USUAL_COSINE + 0.1)
+                        score += _WORDS * (cosine - _NEUTRAL_COSINE)
+                if score > 0:
+                    score *= min(weights[x], weights[y])
                 opened = max(best_above[j], best[j - 1]) + _GAP_OPENS
                 gapped[j] = max(opened, gapped_above[j], gapped[j - 1]) + _GAP_GOES_ON
                 best[j] = max(gapped[j], best_above[j - 1] + score)

@@ -56,7 +56,7 @@ def record_verdicts(
             reason = (
                 UNTRANSLATED if is_copy(first, second) else TAKEN if log_odds[i] > 0 else UNLIKE
             )
-        measures = {name: values[i] for name, values in candidates.evidence.items()}
+        measures = {name: values[i] for name, values in candidates.evidence.items() if name != "_f"}
         evidence: dict[str, float | str] = {
             "proposed_by": ", ".join(way for way in WAYS if measures[way]) or "content",
             **{n: round(float(value), 3) for n, value in measures.items() if n not in WAYS},

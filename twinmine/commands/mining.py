@@ -35,6 +35,10 @@ def mine(
         int, typer.Option(help="Give a site up after so many pages in one language; 0 for never.")
     ] = 200,
     contact: Annotated[str, typer.Option(help="Your address, for the user agent.")] = "",
+    allow: Annotated[
+        list[str] | None,
+        typer.Option(help="A private host that links may lead to.", metavar="HOST"),
+    ] = None,
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Ask again for all pages, and redo what changed.")
     ] = False,
@@ -75,6 +79,7 @@ def mine(
         max_hours=max_hours,
         sample=sample,
         contact=contact,
+        allow=allow or (),
         refresh=refresh,
         research=research,
         warc=warc,
