@@ -14,7 +14,6 @@ from aligner.clean.rules import Checked, Rules
 from bitext.corpus import DEFAULT_MIN_SCORE, LOWEST_SCORE
 from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
-from bitext.personal import has_personal
 from bitext.ragged import Floats, Ints
 from bitext.workers import SERIAL, Workers, shards_of
 
@@ -62,7 +61,7 @@ class Cleaner:
         `confidences` are an aligner's probabilities for the pairs.
         """
         plain = plain_texts(texts, languages)
-        whole = Batch.of(plain)
+        whole = Batch.of(plain, languages)
         rules = Rules.learn(texts, whole, languages)
         checked = rules.check(texts, whole)
         sound = _unbroken(checked)
@@ -72,6 +71,7 @@ class Cleaner:
         )
 
         trust = np.ones(len(batch)) if confidences is None else confidences[sound]
+        # With no aligner to say which pairs are sure, a first rough pass says it.
         for last in [True] if confidences is not None else [False, True]:
             measurer = Measurer.learn(batch, lexicon.oriented(languages), trust, training.outside)
             lookup = measurer.look_up(batch.words)
@@ -92,7 +92,7 @@ class Cleaner:
         return cleaner, cleaner._verdicts(texts, checked, real, confidences)
 
     def verdicts(self, texts: Sequence[Texts], confidences: Floats | None = None) -> list[Verdict]:
-        whole = Batch.of(plain_texts(texts, self.rules.languages))
+        whole = Batch.of(plain_texts(texts, self.rules.languages), self.rules.languages)
         checked = self.rules.check(texts, whole)
         batch = whole.take(_unbroken(checked))
         features = self.measurer.measure(batch, self.measurer.look_up(batch.words))
@@ -102,7 +102,9 @@ class Cleaner:
         self, texts: Sequence[Texts], checked: Checked, features: Floats, confidences: Floats | None
     ) -> list[Verdict]:
         sound = _unbroken(checked)
-        posteriors = self.judge.posteriors(features)
+        posteriors = self.judge.posteriors(
+            features, None if confidences is None else confidences[sound]
+        )
         reasons = np.array([fault.reason for fault in self.faults])
         blame = np.zeros((len(texts), len(_SCORE_NAMES)))
         for column, reason in enumerate(_SCORE_NAMES):
@@ -113,7 +115,6 @@ class Cleaner:
         likeliest[scores >= DEFAULT_MIN_SCORE] = ""
 
         columns = checked.scores | dict(zip(_SCORE_NAMES.values(), blame.T, strict=True))
-        columns["personal"] = np.fromiter(map(has_personal, texts), float, len(texts))
         if confidences is not None:
             columns["aligner"] = confidences
         names, rows = list(columns), np.column_stack(list(columns.values())).round(3).tolist()

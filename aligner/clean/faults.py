@@ -75,7 +75,13 @@ def _renumbered(batch: Batch, side: int, random: Generator) -> Spoiled:
     places = random.permutation(np.flatnonzero(batch.kinds(side) == Kind.NUMBER))
     rows, chosen = np.unique(tokens.row_numbers()[places], return_index=True)
     values = tokens.values.copy()
-    values[places[chosen]] = random.choice(np.unique(values[places]), len(rows))
+    pool = np.unique(values[places])
+    pool = pool[np.argsort(batch.words.sizes[pool], kind="stable")]
+    widths, wanted = batch.words.sizes[pool], batch.words.sizes[values[places[chosen]]]
+    slip = random.random(len(rows)) < 0.7  # a mistyped number keeps its width
+    low = np.searchsorted(widths, wanted) * slip
+    high = np.where(slip, np.searchsorted(widths, wanted, "right"), len(pool))
+    values[places[chosen]] = pool[random.integers(low, high)]
     changed = values[places[chosen]] != tokens.values[places[chosen]]
     return Ragged(values, tokens.offsets), rows[changed]
 

@@ -16,14 +16,19 @@ from aligner.clean.faults import Fault
 from aligner.clean.features import Features
 from bitext.classifier import LinearClassifier
 from bitext.ragged import Floats, Ints
-import os
 
-E = lambda k, v: float(os.environ.get(k, v))
-_ROUNDS = int(E("R", 4))
-_STIFFNESS = E("ST", 10.0)
+_ROUNDS = 4
+_STIFFNESS = 10.0
+# Real faults differ from made-up ones. If doubtful pairs counted in full as good examples, the
+# classifier would learn that difference, and take real faults for good.
+_WARINESS = 3
+_RESCALINGS = 3
+# Free translations look like mild faults, and the mixture counts them as such.
+_LENIENCY = 5.0
 _USUAL_SHARE = 0.01  # of each fault, before the corpus has shown its own
 _USUAL_SHARE_WEIGHT = 50  # in pairs
 _MOST_LOG_ODDS = 30
+_ALIGNER_CAUTION = 2.0  # a bead that is not quite right may still be a good pair
 
 
 @dataclass(frozen=True)
@@ -39,33 +44,47 @@ class Judge:
         ]
         return cls(classifiers, _usual_shares(len(faults)))
 
-    def trained(self, real: Floats, spoiled: Sequence[tuple[Floats, Ints] | None]) -> Self:
+    def trained(self, real: Floats, spoiled: Sequence[tuple[Floats, Ints]]) -> Self:
         """`spoiled` gives each fault's examples, and the row of `real` that each came from."""
         judge = self.with_shares(real)
         for _ in range(_ROUNDS):
-            trust = judge.posteriors(real)[:, 0] ** E("SH", 2)
-            classifiers = []
-            for prior, start, made in zip(
-                self.classifiers, judge.classifiers, spoiled, strict=True
-            ):
-                if made is None or not len(made[1]):
-                    classifiers.append(prior)
-                    continue
-                features, parents = made
-                # The two classes weigh the same, so that the log odds are a likelihood ratio.
-                balance = trust[parents].sum() / (trust.sum() + 1e-9)
-                weights = np.concatenate([trust * balance, trust[parents]])
-                labels = np.arange(len(weights)) >= len(real)
-                examples = np.vstack([real, features])
+            trust = judge.posteriors(real)[:, 0] ** _WARINESS
+            classifiers = [
+                _fitted(prior, start, real, trust, *made)
+                for prior, start, made in zip(
+                    self.classifiers, judge.classifiers, spoiled, strict=True
+                )
+            ]
+            judge = type(self)(classifiers, judge.shares).with_shares(real)
+        # With every pair counted in full, only the scale and offset of the odds are fitted again.
+        unchanged = LinearClassifier(np.ones(1))
+        for _ in range(_RESCALINGS):
+            trust, classifiers = judge.posteriors(real)[:, 0], []
+            for own, (features, parents) in zip(judge.classifiers, spoiled, strict=True):
+                odds, made = own.log_odds(real)[:, None], own.log_odds(features)[:, None]
+                fix = _fitted(unchanged, unchanged, odds, trust, made, parents)
+                scale = float(fix.weights[0])
                 classifiers.append(
-                    prior.fitted(examples, labels, weights, stiffness=_STIFFNESS, start=start)
+                    LinearClassifier(scale * own.weights, scale * own.bias + fix.bias)
                 )
             judge = type(self)(classifiers, judge.shares).with_shares(real)
-        return judge
+        return type(self)(judge.classifiers, _normalised(judge.shares * self._lenient(len(real))))
 
-    def posteriors(self, features: Floats) -> Floats:
-        """For each pair, the probability that it is good, and then that it has each fault."""
-        return _normalised(self._likelihoods(features) * self.shares)
+    def posteriors(self, features: Floats, confidences: Floats | None = None) -> Floats:
+        """For each pair, the probability that it is good, and then that it has each fault.
+
+        An aligner's low confidence in a pair caps its prior odds of being good.
+        """
+        joint = self._likelihoods(features) * self.shares
+        if confidences is not None:
+            odds = _ALIGNER_CAUTION * confidences / (1.001 - confidences)
+            joint[:, 0] = np.minimum(joint[:, 0], odds * self.shares[1:].sum())
+        return _normalised(joint)
+
+    def _lenient(self, pair_count: int) -> Floats:
+        """Factors for the shares. A few pairs say little of those, so there is little to undo."""
+        learned = pair_count / (pair_count + _USUAL_SHARE_WEIGHT)
+        return np.array([_LENIENCY**learned, *[1.0] * len(self.classifiers)])
 
     def _likelihoods(self, features: Floats) -> Floats:
         columns = [np.zeros(len(features)), *(c.log_odds(features) for c in self.classifiers)]
@@ -77,6 +96,21 @@ class Judge:
         for _ in range(10):
             shares = _normalised(_normalised(likelihoods * shares).sum(axis=0) + usual)
         return type(self)(self.classifiers, shares)
+
+
+def _fitted(
+    prior: LinearClassifier,
+    start: LinearClassifier,
+    real: Floats,
+    trust: Floats,
+    made: Floats,
+    parents: Ints,
+) -> LinearClassifier:
+    # The two classes weigh the same, so that the log odds are a likelihood ratio.
+    balance = trust[parents].sum() / (trust.sum() + 1e-9)
+    weights = np.concatenate([trust * balance, trust[parents]])
+    labels = np.arange(len(weights)) >= len(real)
+    return prior.fitted(np.vstack([real, made]), labels, weights, stiffness=_STIFFNESS, start=start)
 
 
 def as_matrix(features: Features) -> Floats:

@@ -1,4 +1,4 @@
-"""Scored pairs in a scratch database, where duplicates are merged without holding them in memory."""
+"""Scored pairs in a scratch database, where duplicates are merged in bounded memory."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator

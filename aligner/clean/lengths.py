@@ -8,10 +8,13 @@ import numpy as np
 from bitext.kernels import kernel
 from bitext.ragged import Bools, Floats, Ints
 
+GAPS = ("end gap", "start gap", "middle gap", "clause gap")
+
 _FREEDOM = 5.0  # of Student's t: loose translations make the tails heavy
 _SHORT = 40.0  # letters; the spread of the log ratio doubles its square at this length
 _USUAL_SPREAD = 0.15
-_LEAST_SHARE = 0.12  # of a text; a smaller gap is a free translation
+_LEAST_SHARE, _MOST_SHARE = 0.12, 0.85  # a smaller gap is a free translation, a larger a wrong one
+_TEMPER = 0.6  # neighbouring tokens are not independent witnesses
 _LEAST_TOKENS = 2
 
 
@@ -43,11 +46,11 @@ class Lengths(NamedTuple):
 def gap_odds(
     evidence: Floats, sizes: Floats, marks: Bools, offsets: Ints, excess: Floats, spreads: Floats
 ) -> Floats:
-    """Pairs by 3: the log odds that the other side lacks this one's end, start or middle.
+    """Pairs by GAPS: the log odds that the other side lacks that stretch of this one.
 
     `excess` is how much too long this side is, in `spreads` of the log ratio.
     """
-    odds = np.zeros((len(excess), 4))
+    odds = np.zeros((len(excess), len(GAPS)))
     _gap_odds(evidence, sizes, marks, offsets, excess, spreads, odds)
     return np.log(odds + 1e-6)
 
@@ -76,7 +79,7 @@ def _gap_odds(
                 lost += evidence[last]
                 size += sizes[last]
                 where = 1 if first == start else 0 if last >= end - 2 else 2
-                if size < _LEAST_SHARE * total or size > 0.85 * total:
+                if size < _LEAST_SHARE * total or size > _MOST_SHARE * total:
                     continue
                 if last - first + 1 < _LEAST_TOKENS:
                     continue
@@ -89,6 +92,6 @@ def _gap_odds(
                 share = 1.0 / (end - start)
                 if where == 2:
                     share *= 2 * share * stride * stride
-                gap = fit * fit * fit * math.exp(min(-0.6 * lost, 30.0))
+                gap = fit * fit * fit * math.exp(min(-_TEMPER * lost, 30.0))
                 odds[pair, where] += sampled * share * gap
                 odds[pair, 3] += clause * gap / 4

@@ -6,14 +6,11 @@ import numpy as np
 
 from aligner.clean.batch import Batch
 from bitext.kernels import kernel
-from bitext.ragged import Floats, Ints, Ragged
+from bitext.ragged import Floats, Ints, Ragged, offsets_of
 
-import os
-
-_ANYWHERE = float(os.environ.get("ANY", 0.5))  # the share of partners whose place says nothing
-_SPREAD = float(
-    os.environ.get("SPR", 0.15)
-)  # of the others around the diagonal, as a share of the text
+_ANYWHERE = 0.4  # the share of partners whose place says nothing
+_SPREAD = 0.15  # of the others around the diagonal, as a share of the text
+_MOST_PARTNERS = 30
 
 
 class Partners(NamedTuple):
@@ -32,28 +29,35 @@ class Matches(NamedTuple):
     partner: Ints  # the token that gave it; -1 if there is none
 
 
+def strongest(rows: Ints, strengths: Floats, row_count: int) -> tuple[Ints, Ints]:
+    """The best few entries of each row, in order of row, and the rows' offsets among them."""
+    order = np.flatnonzero(strengths > 0)
+    order = order[np.lexsort((-strengths[order], rows[order]))]
+    starts = offsets_of(np.bincount(rows[order], minlength=row_count))
+    kept = order[np.arange(len(order)) - starts[rows[order]] < _MOST_PARTNERS]
+    return kept, offsets_of(np.bincount(rows[kept], minlength=row_count))
+
+
 def match(own: Ragged, other: Ragged, folds: Ints, partners: Partners, other_forms: int) -> Matches:
     count = len(own.values)
     matches = Matches(
         np.zeros(count, np.float32), np.zeros(count, np.float32), np.full(count, -1, np.int64)
     )
     _match(
-        *(own.values.astype(np.int32), own.offsets, other.values.astype(np.int32), other.offsets),
-        folds.astype(np.int32),
-        partners.offsets.astype(np.int64),
+        *(own.values, own.offsets, other.values, other.offsets),
+        folds,
+        partners.offsets,
         partners.forms.astype(np.int32, copy=False),
         np.ascontiguousarray(partners.weights, np.float32),
         np.full(other_forms, -1, np.int64),
         np.empty(len(other.values), np.int64),
         *matches,
-        _ANYWHERE,
-        _SPREAD,
     )
     return matches
 
 
 def match_equal(batch: Batch, side: int, keys: Ints, weights: Floats | float = 1.0) -> Matches:
-    """Match the tokens that have the same key. `keys` and `weights` hold one value for each word."""
+    """Match the tokens that have the same key. `keys` and `weights` go by word number."""
     by_key = np.zeros((1, len(keys)), np.float32)
     by_key[0, keys] = weights
     itself = Partners(np.arange(len(keys) + 1), np.arange(len(keys)), by_key)
@@ -76,8 +80,6 @@ def _match(
     support: Floats,
     best: Floats,
     partner: Ints,
-    _ANYWHERE,
-    _SPREAD,
 ) -> None:
     """support[j] = sum over i of a(i | j) * weight(own[j], other[i]).
 

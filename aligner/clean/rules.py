@@ -1,16 +1,19 @@
 """Faults that need no classifier: no text, code, untranslated text and the wrong language."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from aligner.clean.batch import MOST_CHARACTERS, Batch, Kind
 from aligner.clean.matching import match_equal
-from bitext.identify import can_identify, could_be, language_shares
+from bitext.identify import can_identify, could_be, identify, language_shares
 from bitext.languages import LanguagePair, base
+from bitext.personal import has_personal
 from bitext.ragged import Bools, Floats
 
 EMPTY = "empty"
@@ -25,10 +28,14 @@ _LEAST_NEW = 0.25  # the share of a side's letters that the other side must not 
 _COMMON = 0.001  # the frequency of a function word
 _FAMILIAR = 0.7  # a text with this share of its letters in known words needs no identifier
 _IDENTIFIED_TEXTS = 3_000  # of each side, from which the known words are taken
-_SHORTEST_TO_IDENTIFY = 15  # letters
+# In letters. Short texts are often misjudged, so they count only for a language that intrudes.
+_SHORTEST_TO_IDENTIFY, _LONG_TEXT = 15, 50
+_INTRUDING = 0.005  # the share of long texts from which a language intrudes
 _CODE_MARKS = frozenset("{}[]<>=|\\$^~`;_")
 # UTF-8 that was read as Latin-1 or Windows-1252, and bytes that could not be read at all.
 _find_garbled = re.compile("\ufffd|Ã[\x80-\x9f¡-ª¬-º]|â€|[ÐÑ][\x80-\xbf][ÐÑ]").search
+_GARBLED_SIGNS = re.compile("[\ufffdãðñ€]")
+_PERSONAL_SIGNS = re.compile(r"@|\d\d|^at$")
 
 
 class Checked(NamedTuple):
@@ -39,88 +46,110 @@ class Checked(NamedTuple):
 @dataclass(frozen=True)
 class Rules:
     languages: LanguagePair
-    function_words: tuple[set[str], set[str]]  # common on that side, and foreign to the other
-    known_words: tuple[set[str], set[str]]  # from texts that were identified as that language
+    function_words: Sequence[set[str]]  # common on each side, and foreign to the other
+    known_words: Sequence[set[str]]  # from texts that were identified as each side's language
+    intruders: Sequence[set[str]]  # the languages that turn up on each side
     least_new: float
 
     @classmethod
     def learn(cls, texts: Sequence[tuple[str, str]], batch: Batch, languages: LanguagePair) -> Self:
         words = batch.words
         new = [_new_words(batch, side) for side in (0, 1)]
+        shares = np.maximum(_share(batch, 0, new[0]), _share(batch, 1, new[1]))
+        translated = batch.take(np.flatnonzero(shares > 0.5))
         counts = [
-            np.bincount(words.identities[batch.sides[side].values], new[side], len(words.kinds))
-            for side in (0, 1)
+            np.bincount(words.identities[tokens.values], minlength=len(words.kinds))
+            for tokens in translated.sides
         ]
-        function_words, known_words = [], []
+        function_words, known_words, intruders = [], [], []
+        sample = np.arange(0, len(texts), 1 + len(texts) // _IDENTIFIED_TEXTS)
         for side, own in enumerate(counts):
             common = (own >= max(3, _COMMON * own.sum())) & (own >= 5 * counts[1 - side])
-            function_words.append(
-                {words.folded[i] for i in np.flatnonzero(common[words.identities])}
-            )
-            sample = range(0, len(texts), 1 + len(texts) // _IDENTIFIED_TEXTS)
-            rows = [row for row in sample if _is_in(texts[row][side], languages[side])]
-            seen = np.unique(batch.sides[side].take(np.array(rows, np.int64)).values)
-            known_words.append({words.folded[i] for i in seen})
+            chosen = np.flatnonzero(common[words.identities] & (words.kinds < Kind.NUMBER))
+            function_words.append({words.folded[word] for word in chosen})
+            found = [identify(texts[row][side]) for row in sample]
+            confirmed = np.array([_suits(code, languages[side]) for code in found], bool)
+            seen = np.unique(batch.sides[side].take(sample[confirmed]).values)
+            known_words.append({words.folded[word] for word in seen})
+            long = batch.total(side, new[side] * batch.sizes(side))[sample] >= _LONG_TEXT
+            tally = Counter(compress(found, long))
+            frequent = {code for code, n in tally.items() if n >= max(2, _INTRUDING * long.sum())}
+            intruders.append({*frequent, languages[1 - side]})
         # Close relatives, such as Danish and Norwegian, share most of their words.
-        shares = np.maximum(_share(batch, 0, new[0]), _share(batch, 1, new[1]))
         usual = float(np.median(shares[shares > 0])) if shares.any() else 1.0
-        return cls(
-            languages,
-            (function_words[0], function_words[1]),
-            (known_words[0], known_words[1]),
-            _LEAST_NEW * min(1.0, usual / 0.8) ** 2,
-        )
+        least_new = _LEAST_NEW * min(1.0, usual / 0.8) ** 2
+        return cls(languages, function_words, known_words, intruders, least_new)
 
     def check(self, texts: Sequence[tuple[str, str]], batch: Batch) -> Checked:
         def among(chosen: frozenset[str] | set[str], side: int) -> Bools:
             marked = np.fromiter(map(chosen.__contains__, batch.words.folded), bool)
             return marked[batch.sides[side].values]
 
-        novelty, word_counts, copied, code, doubtful = [], [], [], [], []
+        novelty, word_counts, copied, code, misfit = [], [], [], [], np.zeros(len(texts), bool)
         for side, tokens in enumerate(batch.sides):
-            new = _new_words(batch, side)
+            kinds, new = batch.kinds(side), _new_words(batch, side)
             novelty.append(_share(batch, side, new))
-            word_counts.append(batch.total(side, batch.kinds(side) < Kind.NUMBER))
-            foreign = among(self.function_words[1 - side], side)
-            mostly_foreign = batch.total(side, foreign) >= np.maximum(2, 0.2 * word_counts[side])
-            copied.append(mostly_foreign & (_share(batch, side, new & ~foreign) < 0.5))
-            code.append(batch.total(side, among(_CODE_MARKS, side)) / (tokens.lengths + 4))
+            word_counts.append(batch.total(side, kinds < Kind.NUMBER))
+            # In capitals, a function word is most likely part of a name or a title.
+            foreign = among(self.function_words[1 - side], side) & (kinds != Kind.CAPITALISED)
+            left_over = batch.total(side, foreign) >= 0.1 * word_counts[side]
+            native = _share(batch, side, new & ~foreign)
+            copied.append(left_over & (word_counts[side] >= 3) & (native < 0.5))
+            code.append(batch.total(side, among(_CODE_MARKS, side)) / (word_counts[side] + 3))
+
             letters = batch.total(side, new * batch.sizes(side))
-            known = new & among(self.known_words[side], side)
-            unfamiliar = batch.total(side, known * batch.sizes(side)) < _FAMILIAR * letters
-            doubtful.append(unfamiliar & (letters >= _SHORTEST_TO_IDENTIFY) & (novelty[side] > 0.5))
+            known = (new & among(self.known_words[side], side)) * batch.sizes(side)
+            unfamiliar = batch.total(side, known) < _FAMILIAR * letters
+            at_home = batch.total(side, among(self.function_words[side], side)) > 0
+            least = np.where(at_home, _LONG_TEXT, _SHORTEST_TO_IDENTIFY)
+            own = tokens.where(new)  # names that both sides hold would mislead the identifier
+            for row in np.flatnonzero(unfamiliar & (letters >= least)):
+                text = " ".join([batch.words.folded[word] for word in own[row].tolist()])
+                misfit[row] |= self._is_other(text, side, letters[row] >= _LONG_TEXT)
 
         broken = {
             EMPTY: np.minimum(batch.sides[0].lengths, batch.sides[1].lengths) == 0,
             TOO_LONG: np.array([max(map(len, pair)) > MOST_CHARACTERS for pair in texts], bool),
-            GARBLED: np.array([bool(_find_garbled("\n".join(pair))) for pair in texts], bool),
+            GARBLED: _holding(
+                texts, batch, _GARBLED_SIGNS, lambda pair: _find_garbled("\n".join(pair))
+            ),
             NO_WORDS: np.maximum(*word_counts) == 0,
-            CODE: (np.minimum(*code) >= 0.2) & (np.minimum(*novelty) < 0.5),
+            CODE: (np.minimum(*code) >= 0.5) & (np.maximum(*novelty) < 0.5),
             UNTRANSLATED: (np.maximum(*novelty) < self.least_new) | copied[0] | copied[1],
+            WRONG_LANGUAGE: misfit,
         }
         reasons: list[str] = np.select(list(broken.values()), list(broken), "").tolist()
-        misfit = np.zeros(len(texts))
-        for side, language in enumerate(self.languages):
-            for row in np.flatnonzero(doubtful[side]):
-                if not reasons[row] and self._is_other(texts[row][side], side, language):
-                    reasons[row], misfit[row] = WRONG_LANGUAGE, 1.0
+        personal = _holding(texts, batch, _PERSONAL_SIGNS, has_personal)
         scores = {
-            "language": 1 - misfit,
+            "personal": 1.0 * personal,
+            "foreign": 1.0 * misfit,
             "copied": 1 - np.maximum(*novelty),
-            "code": np.minimum(*code),
+            "code": np.minimum(np.minimum(*code), 1),
         }
         return Checked(reasons, scores)
 
-    def _is_other(self, text: str, side: int, language: str) -> bool:
-        shares = language_shares(text)
+    def _is_other(self, text: str, side: int, long: bool) -> bool:
+        shares, language = language_shares(text), self.languages[side]
         if not shares or any(_suits(found, language) for found in shares):
             return False
-        # A language that the identifier lacks is taken for its relatives.
-        return can_identify(language) or _suits(next(iter(shares)), self.languages[1 - side])
+        found = next(iter(shares))
+        if not can_identify(language):  # it is taken for its relatives
+            return _suits(found, self.languages[1 - side])
+        return long or any(_suits(found, intruder) for intruder in self.intruders[side])
 
 
-def _is_in(text: str, language: str) -> bool:
-    return _suits(next(iter(language_shares(text)), ""), language)
+def _holding(
+    texts: Sequence[tuple[str, str]],
+    batch: Batch,
+    signs: re.Pattern[str],
+    holds: Callable[[tuple[str, str]], object],
+) -> Bools:
+    """The pairs for which `holds` is true. Only those that have a word with a sign are tried."""
+    suspect = np.fromiter(map(signs.search, batch.words.folded), bool)
+    first, second = (batch.total(side, suspect[batch.sides[side].values]) for side in (0, 1))
+    found = first + second > 0
+    found[found] = [bool(holds(texts[row])) for row in np.flatnonzero(found)]
+    return found
 
 
 def _suits(found: str, wanted: str) -> bool:

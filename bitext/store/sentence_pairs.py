@@ -69,7 +69,7 @@ def replace_sentence_pairs(
                     counts.append(0)
                 counts[index] += 1
                 places.append((page_pair, position, start + index))
-        store.conn.executemany(
+        store.executemany(
             "INSERT INTO sentence_pairs VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
             (
                 (
@@ -80,7 +80,7 @@ def replace_sentence_pairs(
                 for index, (pair, page_pair, position) in enumerate(firsts)
             ),
         )
-        store.conn.executemany("INSERT INTO sentence_places VALUES (?, ?, ?)", places)
+        store.executemany("INSERT INTO sentence_places VALUES (?, ?, ?)", places)
 
 
 def stored_languages(store: Store) -> list[str]:

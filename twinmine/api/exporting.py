@@ -20,6 +20,7 @@ from bitext.personal import PERSONAL, Policy, check_policy, has_personal, withou
 from bitext.progress import log
 from bitext.store.corpus import Selection, Source, count_outcomes, read_corpus, read_sources
 from bitext.store.database import Store, open_store
+from bitext.store.runs import read_runs
 from bitext.store.sites import read_funnel
 from twinmine.exporting.card import data_card
 from twinmine.exporting.documents import document_record, write_page_pairs
@@ -27,6 +28,8 @@ from twinmine.exporting.report import ExportReport, Part
 from twinmine.exporting.splitting import disjoint_parts, name_of_part, parse_split, split_sources
 
 _PAGE_FORMATS = ("pages", "documents")
+# The other settings of a run may hold paths or addresses, which a card must not publish.
+_SHAREABLE_SETTINGS = ("twinmine", "method", "identifier", "max_pages", "max_depth", "research")
 
 
 def export(
@@ -132,7 +135,13 @@ class _Export:
             "machine-translated pages": "kept" if self.selection.machine_translated else "left out",
             "e-mail addresses and phone numbers": self.personal,
             "split by page": ", ".join(f"{p} {s:.1%}" for p, s in (shares or {}).items()) or "none",
-        }
+        } | self._mining_settings()
+
+    def _mining_settings(self) -> dict[str, str]:
+        last: dict[str, object] = {}
+        for run in read_runs(self.store)[-1:]:
+            last = run | crawl if isinstance(crawl := run.get("crawl"), dict) else run
+        return {f"mining: {name}": str(last[name]) for name in _SHAREABLE_SETTINGS if name in last}
 
     def funnel(self) -> dict[str, Counter[str]]:
         wanted = self.languages, self.languages[::-1]
@@ -156,7 +165,7 @@ class _Export:
                 what,
                 " and ".join(part.files) or "the output",
             )
-        if +report.losses:
+        if +report.losses and not self.rejected:
             say = log.info if report.rows else log.warning
             say("Left out: %s.", list_counts(report.losses))
         elif not report.rows and not self.rejected:
