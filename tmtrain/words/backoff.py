@@ -20,7 +20,7 @@ from bitext.kernels import kernel
 from bitext.ragged import Floats, Ints
 from tmtrain.words.corpus import Maps, Shard
 from tmtrain.words.grids import Grid, Grids, transposed
-from tmtrain.words.table import WordPairs, gather
+from tmtrain.words.table import WordPairs
 
 PREFIX_LENGTHS = 5, 3
 _PRIOR_LINKS = 5.0  # α
@@ -35,6 +35,12 @@ class SoftLinks(NamedTuple):
 
     cells: Ints
     weights: Floats
+
+
+@kernel
+def _gather(values: Floats, entries: Ints, out: Floats) -> None:
+    for cell in range(len(entries)):
+        out[cell] = values[np.uint32(entries[cell])]
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,12 @@ class Level:
             (unlinked[0], unlinked[1]),
             (totals[0], totals[1]),
         )
+
+    def look_up(self, forms: Shard) -> Floats:
+        """The count of each cell."""
+        counts = np.empty(forms.cell_count, np.float32)
+        _gather(self.counts, self.pairs.locate(forms), counts)
+        return counts
 
     def coarsened(self, maps: Maps, sizes: tuple[int, int]) -> Self:
         sources, targets = (maps[side][self.pairs.words(side)] for side in (0, 1))
@@ -97,18 +109,14 @@ def _mix(
     target_rest: Floats,
     out: Floats,
 ) -> None:
-    """out[i, j] = Σ_level count[level, i, j] · by_source[level, i] · by_target[level, j] + rests."""
+    """out[i, j] = Σ_level counts[i, j] · by_source[i] · by_target[j] + the rests' product."""
     cell = np.uint64(0)
     for pair in range(len(source_offsets) - 1):
         first = np.uint64(target_offsets[pair])
         width = np.uint64(target_offsets[pair + 1]) - first
         for i in range(source_offsets[pair], source_offsets[pair + 1]):
-            word, stem, root, rest = (
-                by_source[0, i],
-                by_source[1, i],
-                by_source[2, i],
-                source_rest[i],
-            )
+            word, stem, root = by_source[0, i], by_source[1, i], by_source[2, i]
+            rest = source_rest[i]
             for j in range(width):
                 out[cell + j] = (
                     words[cell + j] * word * by_target[0, first + j]
@@ -126,14 +134,11 @@ def translation_ratios(
     alike: tuple[Ints, Floats],
     own: SoftLinks | None = None,
 ) -> Grids:
-    """r(generated | given) for every cell. `own` are the links that the shard gave to the counts."""
+    """r(generated | given) for every cell. `own` are the shard's links among the counts."""
     alike_cells, likeness = alike
     alike_ends = shard.tokens(alike_cells)
     views = [shard.mapped(level_maps) for level_maps in maps]
-    counts = [
-        gather(level.counts, level.pairs.locate(view))
-        for level, view in zip(levels, views, strict=True)
-    ]
+    word_counts, stem_counts, root_counts = counts = list(map(Level.look_up, levels, views))
     links = own or SoftLinks(np.zeros(0, np.int32), np.zeros(0, np.float32))
     for cells in counts:
         cells[links.cells] = np.maximum(cells[links.cells] - links.weights, 0)
@@ -150,15 +155,9 @@ def translation_ratios(
         (by_source, source_rest), (by_target, target_rest) = by_side[:: -1 if given else 1]
         cells = np.empty(shard.cell_count, np.float32)
         _mix(
-            *counts,
-            shard.source.offsets,
-            shard.target.offsets,
-            by_source,
-            by_target,
-            source_rest,
-            target_rest,
-            cells,
-        )
+            word_counts, stem_counts, root_counts, shard.source.offsets, shard.target.offsets,
+            by_source, by_target, source_rest, target_rest, cells,
+        )  # fmt: skip
         cells[alike_cells] += rest[alike_ends[given]] * _COGNATE_RATIO * likeness**2
         elsewhere = np.minimum(masses[given][ends[given]] - links.weights, 1)
         cells[links.cells] *= (1 - _TAKEN * elsewhere) / freedom[ends[given]]

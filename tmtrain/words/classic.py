@@ -1,7 +1,7 @@
 """The classic models: one table of word pairs, and what each model adds to it, trained by EM.
 
-With `agree`, a link is counted by the product of its posteriors in the two directions (Liang, Taskar
-and Klein 2006, "Alignment by agreement").
+With `agree`, a link is counted by the product of its posteriors in the two directions (Liang,
+Taskar and Klein 2006, "Alignment by agreement").
 """
 
 from dataclasses import dataclass, field, replace
@@ -17,30 +17,53 @@ from tmtrain.words.corpus import Corpus, Maps, Shard
 from tmtrain.words.forms import Forms, checked
 from tmtrain.words.grids import Aligner, Grid, Grids, by_source, transposed
 from tmtrain.words.placement import Placement, first_placement, infer, refit
-from tmtrain.words.table import WordPairs, gather
+from tmtrain.words.table import WordPairs
 
 FORMAT_VERSION = 1
 FLOOR = 1e-9  # the probability of a word pair that the table lacks
 _LEAST_SAVED = 1e-4
+_TINY = 1e-30
 
 
+# An entry's two directions lie side by side, since fetching it from memory is what takes the time.
 @kernel
-def _scatter(weights: Floats, entries: Ints, counts: Floats) -> None:
+def _gather(translation: Floats, entries: Ints, forward: Floats, reverse: Floats) -> None:
     for cell in range(len(entries)):
-        counts[np.uint32(entries[cell])] += weights[cell]
+        entry = np.uint32(entries[cell])
+        forward[cell], reverse[cell] = translation[entry, 0], translation[entry, 1]
 
 
 @kernel
-def _normalise(counts: Floats, given: Ints, totals: Floats, out: Floats) -> None:
-    for entry in range(len(given)):
-        totals[given[entry]] += counts[entry]
-    for entry in range(len(given)):
-        out[entry] = max(counts[entry] / (totals[given[entry]] + 1e-30), FLOOR)
+def _count(forward: Floats, reverse: Floats, entries: Ints, counts: Floats) -> None:
+    """With one column of counts, the directions share them, and agree."""
+    for cell in range(len(entries)):
+        entry = np.uint32(entries[cell])
+        if counts.shape[1] == 1:
+            counts[entry, 0] += forward[cell] * reverse[cell]
+        else:
+            counts[entry, 0] += forward[cell]
+            counts[entry, 1] += reverse[cell]
+
+
+@kernel
+def _normalise(
+    counts: Floats, rows: Ints, columns: Ints, target_totals: Floats, translation: Floats
+) -> None:
+    last = counts.shape[1] - 1
+    for entry in range(len(columns)):
+        target_totals[columns[entry]] += counts[entry, last]
+    for word in range(len(rows) - 1):
+        total = _TINY
+        for entry in range(rows[word], rows[word + 1]):
+            total += counts[entry, 0]
+        for entry in range(rows[word], rows[word + 1]):
+            translation[entry, 0] = max(counts[entry, 0] / total, FLOOR)
+            translation[entry, 1] = max(counts[entry, last] / target_totals[columns[entry]], FLOOR)
+    translation[len(columns), 0] = translation[len(columns), 1] = FLOOR
 
 
 @dataclass(frozen=True)
 class Direction:
-    translation: Floats  # t(generated | given) for each entry, and last for a missing one
     null: Floats  # t(generated | the null word)
     placement: Placement = field(default_factory=dict)  # all that is not lexical
 
@@ -50,6 +73,7 @@ class ClassicModel:
     kind: str  # the model that the parameters were last trained for
     forms: tuple[Forms, Forms]
     pairs: WordPairs
+    translation: Floats  # t(generated | given) by entry and direction; the last entry is "missing"
     directions: tuple[Direction, Direction]
 
     @classmethod
@@ -57,16 +81,9 @@ class ClassicModel:
         maps = forms[0].number(corpus.words[0]), forms[1].number(corpus.words[1])
         shards = (shard.mapped(maps) for shard in corpus.training_shards())
         pairs = WordPairs.cooccurring(shards, (forms[0].size, forms[1].size))
-        forward, reverse = (
-            Direction(
-                *(
-                    np.full(size, 1 / max(len(generated.known), 1), np.float32)
-                    for size in (len(pairs) + 1, generated.size)
-                )
-            )
-            for generated in forms[::-1]
-        )
-        return cls("ibm1", forms, pairs, (forward, reverse))
+        even = np.array([1 / (maps[side].max(initial=0) + 1) for side in (1, 0)], np.float32)
+        forward, reverse = map(Direction, map(np.full, pairs.sizes[::-1], even))
+        return cls("ibm1", forms, pairs, np.tile(even, (len(pairs) + 1, 1)), (forward, reverse))
 
     def maps(self, words: tuple[list[str], list[str]]) -> Maps:
         return self.forms[0].number(words[0]), self.forms[1].number(words[1])
@@ -98,7 +115,7 @@ class ClassicModel:
             for own, size in zip(self.directions, sizes, strict=True)
         ]
 
-        def expect(shard: Shard) -> tuple[Ints, list[Floats], list[Placement]]:
+        def expect(shard: Shard) -> tuple[Ints, tuple[Floats, Floats], list[Placement]]:
             shard = shard.mapped(maps)
             entries = self.pairs.locate(shard)
             grids = self._translations(shard, entries)
@@ -107,52 +124,48 @@ class ClassicModel:
                 likelihood, own = infer(kind, grid, placements[given])
                 null = np.bincount(grid.generated.values, grid.null, sizes[1 - given])
                 statistics.append(own | {"null": null, "likelihood": np.array([likelihood])})
-            forward, reverse = by_source(grids)
-            weights = [np.multiply(forward, reverse, forward)] if agree else [forward, reverse]
-            return entries, weights, statistics
+            return entries, by_source(grids), statistics
 
-        counts = [np.zeros(len(self.pairs) + 1) for _ in range(1 if agree else 2)]
+        counts = np.zeros((len(self.pairs) + 1, 1 if agree else 2))
         totals: tuple[Placement, Placement] = {}, {}
-        for entries, weights, statistics in workers.map(expect, corpus.training_shards()):
-            for own_weights, own_counts in zip(weights, counts, strict=True):
-                _scatter(own_weights, entries, own_counts)
+        for entries, posteriors, statistics in workers.map(expect, corpus.training_shards()):
+            _count(*posteriors, entries, counts)
             for total, own in zip(totals, statistics, strict=True):
                 total |= {name: total.get(name, 0) + value for name, value in own.items()}
 
-        def maximise(given: int) -> Direction:
-            translation = np.full(len(self.pairs) + 1, FLOOR, np.float32)
-            sums = np.zeros(sizes[given])
-            _normalise(counts[0 if agree else given], self.pairs.words(given), sums, translation)
-            null = np.maximum(totals[given]["null"] / (totals[given]["null"].sum() + FLOOR), FLOOR)
-            placement = refit(kind, placements[given], totals[given], sizes[given])
-            return Direction(translation, null.astype(np.float32), placement)
-
-        forward, reverse = workers.map(maximise, (0, 1))
-        likelihoods = np.concatenate([total["likelihood"] for total in totals])
-        return replace(self, kind=kind, directions=(forward, reverse)), likelihoods
+        translation = np.empty_like(self.translation)
+        _normalise(
+            counts, self.pairs.rows, self.pairs.columns, np.full(sizes[1], _TINY), translation
+        )
+        forward, reverse = (
+            Direction(
+                np.maximum(total["null"] / (total["null"].sum() + _TINY), FLOOR).astype(np.float32),
+                refit(kind, placement, total, size),
+            )
+            for placement, total, size in zip(placements, totals, sizes, strict=True)
+        )
+        model = replace(self, kind=kind, translation=translation, directions=(forward, reverse))
+        return model, np.concatenate([total["likelihood"] for total in totals])
 
     def finished(self) -> Self:
         """Without the word pairs that are improbable in both directions."""
-        forward, reverse = self.directions
-        keep = np.maximum(forward.translation, reverse.translation) >= _LEAST_SAVED
+        keep = np.maximum(*self.translation.T) >= _LEAST_SAVED
         keep[-1] = True
-        forward, reverse = (
-            replace(own, translation=own.translation[keep]) for own in self.directions
-        )
-        return replace(self, pairs=self.pairs.where(keep[:-1]), directions=(forward, reverse))
+        translation = self.translation.compress(keep, axis=0)
+        return replace(self, pairs=self.pairs.where(keep[:-1]), translation=translation)
 
     def translations(self, given: int) -> Floats:
         """p(generated | given) for each entry of `pairs`."""
-        return self.directions[given].translation[:-1]
+        return self.translation[:-1, given]
 
     def null(self, side: int) -> Floats:
         return self.directions[1 - side].null
 
     def section(self) -> Section:
-        arrays = self.pairs.arrays("pairs")
+        arrays = self.pairs.arrays("pairs") | {"translation": self.translation}
         for side, own in enumerate(self.directions):
             arrays[f"forms{side}"] = self.forms[side].packed()
-            named = own.placement | {"translation": own.translation, "null": own.null}
+            named = own.placement | {"null": own.null}
             arrays |= {f"{name}{side}": array for name, array in named.items()}
         meta = {"kind": self.kind, "prefix_length": self.forms[0].prefix_length}
         return Section(FORMAT_VERSION, meta, arrays)
@@ -166,7 +179,6 @@ class ClassicModel:
         pairs = WordPairs.from_arrays(arrays, "pairs", (source.size, target.size))
         forward, reverse = (
             Direction(
-                checked(arrays[f"translation{side}"], len(pairs) + 1),
                 checked(arrays[f"null{side}"], pairs.sizes[1 - side]),
                 {
                     name: checked(arrays[f"{name}{side}"], *first.shape)
@@ -175,13 +187,15 @@ class ClassicModel:
             )
             for side in (0, 1)
         )
-        return cls(kind, (source, target), pairs, (forward, reverse))
+        translation = checked(arrays["translation"], len(pairs) + 1, 2)
+        return cls(kind, (source, target), pairs, translation, (forward, reverse))
 
     def _translations(self, shard: Shard, entries: Ints) -> Grids:
-        forward, reverse = self.directions
         source, target = shard.sides
-        cells = transposed(gather(forward.translation, entries), source, target)
+        forward, reverse = np.empty((2, len(entries)), np.float32)
+        _gather(self.translation, entries, forward, reverse)
+        forward = transposed(forward, source, target)
         return (
-            Grid(source, target, cells, forward.null[target.values]),
-            Grid(target, source, gather(reverse.translation, entries), reverse.null[source.values]),
+            Grid(source, target, forward, self.null(1).take(target.values)),
+            Grid(target, source, reverse, self.null(0).take(source.values)),
         )

@@ -62,7 +62,7 @@ class Shard:
 
     @cached_property
     def rows(self) -> tuple[Ints, Ints, Ints]:
-        """For each source token: its first cell, its pair's first target token, and their number."""
+        """For each source token: its first cell, its pair's first target token, and the width."""
         heights = self.source.lengths
         widths = np.repeat(self.target.lengths, heights)
         return offsets_of(widths)[:-1], np.repeat(self.target.offsets[:-1], heights), widths
@@ -116,7 +116,7 @@ class Corpus:
     ) -> None:
         if not 1 <= max_length <= MAX_LINKED_LENGTH:
             raise TwinmineError(
-                f"The length cap must be from 1 to {MAX_LINKED_LENGTH:,} tokens, not {max_length:,}."
+                f"--max-length must be from 1 to {MAX_LINKED_LENGTH:,} tokens, not {max_length:,}."
             )
         self.split_further = False  # whether tokens are not simply the words between spaces
         self.max_length = max_length

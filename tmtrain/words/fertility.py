@@ -209,7 +209,7 @@ def infer_fertility(
 ) -> tuple[float, Floats, Floats]:
     """Climb from the HMM posteriors in `grid`, whose cells and null were `translations` before.
 
-    Returns the log-probability of the alignments seen, and the expected fertilities and distortions.
+    Returns the log-probability of the alignments seen, and their fertilities and distortions.
     """
     side = MAX_LENGTH + 1
     counts = np.zeros(fertility.shape), np.zeros(distortion.shape)

@@ -25,7 +25,7 @@ _PRIOR_JUMPS = 30.0  # the weight of the jumps of all words, in those of each
 def _times(
     vector: Floats, start: int, step: int, matrix: Floats, first: int, rows: int, width: int
 ) -> Any:
-    """Σ_i vector[start + i · step] · matrix[i, first : first + LANES], for an even number of rows."""
+    """Σ_i vector[start + i · step] · matrix[i, first : first + LANES]. `rows` is even."""
     # Even and odd rows are summed apart, so that an addition need not wait for the last.
     even = odd = spread(0)
     for i in range(0, rows, 2):

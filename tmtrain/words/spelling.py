@@ -19,7 +19,8 @@ from tmtrain.words.table import Occurrences
 LEAST_LIKENESS = 0.5
 _LONGEST = 60  # letters; a word's positions must fit the bits of one integer
 _SHORTEST = 3  # shorter words are alike only if they are the same
-_SAME_SHORT_WORD = 0.75
+_SAME_SHORT_WORD = 0.75  # short words, unlike numbers and marks, are often the same by chance
+_A, _Z = b"az"
 
 
 @kernel
@@ -46,6 +47,7 @@ def _likeness(
         for k in range(len(own)):
             places_of_letter[own[k]] |= 1 << k
         everywhere = (1 << len(own)) - 1
+        if_same = _SAME_SHORT_WORD if len(own) < _SHORTEST and _A <= own[0] <= _Z else 1.0
         for place in range(word_offsets[word], word_offsets[word + 1]):
             cell, token = np.uint64(first_cells[place]), np.uint64(first_targets[place])
             for j in range(np.uint64(widths[place])):
@@ -62,27 +64,22 @@ def _likeness(
                         matched &= matched - 1
                         common += 1
                     if common == len(own) == end - start:
-                        known[other] = (
-                            _SAME_SHORT_WORD
-                            if 0 < common < _SHORTEST and 97 <= own[0] <= 122
-                            else common > 0
-                        )
+                        known[other] = if_same
                     else:
-                        known[other] = (
-                            (common >= _SHORTEST) * 2 * common / (len(own) + end - start + 1)
-                        )
+                        lengths = len(own) + end - start + 1
+                        known[other] = (common >= _SHORTEST) * 2 * common / lengths
                 cells[cell + j] = known[other]
         for k in range(len(own)):
             places_of_letter[own[k]] = 0
 
 
+def _spelling(word: str) -> bytes:
+    is_code = word.isascii() and not word.isalpha()
+    return (word if is_code else skeleton(word) or word).encode(errors="replace")[:_LONGEST]
+
+
 def _letters(words: Sequence[str]) -> Ragged:
-    spellings = [
-        ((skeleton(word) if word.isalpha() or not word.isascii() else word) or word).encode()[
-            :_LONGEST
-        ]
-        for word in words
-    ]
+    spellings = list(map(_spelling, words))
     letters = np.frombuffer(bytearray().join(spellings), np.uint8)
     return Ragged(letters, offsets_of([len(spelling) for spelling in spellings]))
 

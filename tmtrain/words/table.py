@@ -36,18 +36,6 @@ def group_by(keys: Ints, key_count: int) -> Ragged:
     return Ragged(order, offsets)
 
 
-@kernel
-def _gather(values: Floats, entries: Ints, out: Floats) -> None:
-    for cell in range(len(entries)):
-        out[cell] = values[np.uint32(entries[cell])]
-
-
-def gather(values: Floats, entries: Ints) -> Floats:
-    out = np.empty(len(entries), np.float32)
-    _gather(values, entries, out)
-    return out
-
-
 class Occurrences(NamedTuple):
     """A shard's inverted index: for each source word, the rows of cells of its tokens."""
 
