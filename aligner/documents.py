@@ -1,45 +1,46 @@
 """Aligning the sentences of documents that translate each other."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from typing import NamedTuple
 
 from aligner.decoding import beads_by_document
 from aligner.records import DocumentPair, Settings
-from aligner.resorting import propose_orders, reordered
+from aligner.resorting import LEAST_GAIN, propose_orders, reordered
 from aligner.rounds import Outcome, run_rounds
 from bitext.formats.beads import Bead
-from bitext.ragged import Floats
 from bitext.workers import SERIAL, Workers
 
-_LEAST_GAIN = 1.0  # sentence pairs, for a new order to be believed
+
+class Aligned(NamedTuple):
+    beads: list[Bead]  # in the first document's order; every sentence is in exactly one
+    log_odds: float  # that the documents translate each other, and are not unrelated
 
 
 def align_documents(
     pairs: Sequence[DocumentPair], settings: Settings, workers: Workers = SERIAL
-) -> list[list[Bead]]:
-    """The beads of each pair, in its first document's order. Every sentence is in exactly one.
-
-    All the pairs learn together. `workers` are threads.
-    """
+) -> list[Aligned]:
+    """Align each pair. They all learn together. `workers` are threads."""
     if not pairs:
         return []
     outcome = run_rounds(pairs, settings, workers)
-    beads = beads_by_document(outcome.path, outcome.likely, outcome.sides)
+    results = _results(outcome)
     orders = {} if settings.monotone else propose_orders(outcome.sides, outcome.seeds, outcome.path)
     if not orders:
-        return beads
+        return results
     moved = {number: reordered(pairs[number][1], order) for number, order in orders.items()}
     resorted = [(pairs[number][0], document) for number, (document, _) in moved.items()]
-    again = run_rounds(resorted, settings, workers, outcome.learned)
-    gains = _expected_pairs(again) - _expected_pairs(outcome)[list(moved)]
-    proposals = beads_by_document(again.path, again.likely, again.sides)
-    for (number, (_, old)), gain, proposal in zip(moved.items(), gains, proposals, strict=True):
-        if gain >= _LEAST_GAIN:
-            beads[number] = [b._replace(second=tuple(old[n] for n in b.second)) for b in proposal]
-    return beads
+    proposals = _results(run_rounds(resorted, settings, workers, outcome.learned))
+    for (number, (_, old)), (beads, log_odds) in zip(moved.items(), proposals, strict=True):
+        if _expected_pairs(beads) >= _expected_pairs(results[number].beads) + LEAST_GAIN:
+            restored = [bead._replace(second=tuple(old[n] for n in bead.second)) for bead in beads]
+            results[number] = Aligned(restored, log_odds)
+    return results
 
 
-def _expected_pairs(outcome: Outcome) -> Floats:
-    first, path = outcome.sides[0], outcome.path
-    return np.bincount(first.documents[path.start0], path.weights, len(first.starts) - 1)
+def _results(outcome: Outcome) -> list[Aligned]:
+    beads = beads_by_document(outcome.path, outcome.likely, outcome.sides)
+    return list(map(Aligned, beads, outcome.log_odds.tolist()))
+
+
+def _expected_pairs(beads: list[Bead]) -> float:
+    return sum(bead.probability for bead in beads if bead.first and bead.second)

@@ -21,7 +21,6 @@ _SHAPE_DECAY = 0.15  # for each sentence beyond one a side
 _PRIOR_OPENING, _PRIOR_CHANCES = 0.01, 100
 _PRIOR_EXTENSION, _PRIOR_GAPS = 0.6, 10
 _MOST_OPENING, _MOST_EXTENSION = 0.2, 0.8
-MW = 1.0
 
 
 class _Runs(NamedTuple):
@@ -33,8 +32,11 @@ class _Runs(NamedTuple):
 
 
 class Form:
-    def __init__(self, sides: Sides, marks: list[Mark], beads: Boxes) -> None:
-        """Estimate from beads weighted by their probabilities. There may be none."""
+    def __init__(self, sides: Sides, marks: list[Mark], beads: Boxes, longest: int) -> None:
+        """Estimate from beads weighted by their probabilities. There may be none.
+
+        `longest` is the most sentences that a bead may have on one side.
+        """
         total = float(beads.weights.sum())
         prior = _SHAPE_DECAY ** SHAPES.sum(axis=1)
         shapes = SHAPE_NUMBERS[beads.end0 - beads.start0, beads.end1 - beads.start1]
@@ -51,8 +53,11 @@ class Form:
             unmatched = (1 - matched) * judged
             alone.append(alone_scores(side, unmatched, judged))
             costs.append(_gap_costs(unmatched, total))
+        self._shape_scores += np.log1p(-np.exp(costs[0][0]) - np.exp(costs[1][0]))
         self.gaps = Gaps(alone[0], alone[1], np.array(costs))
         self.reaches = self._runs[0].reach, self._runs[1].reach
+        for reach in self.reaches:
+            np.minimum(reach, longest, out=reach)
 
     def scores(self, band: Band) -> Floats:
         """The score of each bead of the band, by its last node and shape; -inf if it cannot be."""
@@ -63,7 +68,7 @@ class Form:
         scores = np.full((len(odds), len(SHAPES)), -np.inf, np.float32)
         _score_beads(
             band.low, band.high, band.origins, SHAPE_NUMBERS, self._shape_scores,
-            self._lengths.scores, MW * np.log(odds),
+            self._lengths.scores, np.log(odds),
             *(array[band.corner[k] :] for k in (0, 1) for array in self._runs[k]), scores,
         )  # fmt: skip
         return scores
@@ -81,7 +86,7 @@ def _gap_costs(unmatched: Floats, beads: float) -> Floats:
 def _runs(side: Side, lengths: Lengths, k: int, join: Floats, cut: Floats) -> _Runs:
     nodes = np.arange(len(side))
     last_wall = np.maximum.accumulate(np.where(np.roll(side.walls, 1), nodes, 0))
-    reach = np.append(0, np.minimum(nodes - last_wall + 1, LONGEST)[:-1])
+    reach = np.append(0, (nodes - last_wall + 1)[:-1])
     starts = np.maximum(nodes[:, None] - np.arange(1, LONGEST + 1), 0)
     sums, joins = (np.append(0, np.cumsum(values)) for values in (lengths.scaled[k], join))
     roots = np.sqrt(sums[nodes, None] - sums[starts] + 1).astype(np.float32)

@@ -30,11 +30,14 @@ class Gaps(NamedTuple):
     costs: Floats  # for each side: to open, extend and close a gap
 
 
-def likely_beads(band: Band, scores: Floats, gaps: Gaps) -> tuple[Ints, Boxes]:
-    """The beads that have any chance: their flat places in `scores`, and their probabilities.
+class Posteriors(NamedTuple):
+    beads: Boxes  # those that have any chance, with their probabilities
+    places: Ints  # where each is in the flattened scores
+    totals: Floats  # for each node, the log of the summed odds of all paths to it
 
-    `scores[node, shape]` is the score of the bead that ends there, or -inf. It is overwritten.
-    """
+
+def likely_beads(band: Band, scores: Floats, gaps: Gaps) -> Posteriors:
+    """`scores[node, shape]` is that of the bead that ends there, or -inf. It is overwritten."""
     totals = np.empty((len(scores), 3))
     alone0, alone1 = gaps.alone0[band.corner[0] :], gaps.alone1[band.corner[1] :]
     lattice = band.low, band.high, band.origins, SHAPES, scores, alone0, alone1, gaps.costs, totals
@@ -44,9 +47,8 @@ def likely_beads(band: Band, scores: Floats, gaps: Gaps) -> tuple[Ints, Boxes]:
     nodes, shapes = np.divmod(places, len(SHAPES))
     end0, end1 = band.nodes[0][nodes], band.nodes[1][nodes]
     probabilities = np.minimum(scores.flat[places], 1, dtype=np.float64)
-    return places, Boxes(
-        end0 - SHAPES[shapes, 0], end0, end1 - SHAPES[shapes, 1], end1, probabilities
-    )
+    beads = Boxes(end0 - SHAPES[shapes, 0], end0, end1 - SHAPES[shapes, 1], end1, probabilities)
+    return Posteriors(beads, places, totals[:, 2])
 
 
 @kernel

@@ -43,9 +43,7 @@ class Lengths(NamedTuple):
             lengths[1] / scales[documents]
         )
         deviation = beads.weights @ np.minimum(np.abs(differences), _MOST_DIFFERENCE)
-        spread = (SP * deviation + _PRIOR_BEADS * _PRIOR_SPREAD) / (
-            beads.weights.sum() + _PRIOR_BEADS
-        )
+        spread = (deviation + _PRIOR_BEADS * _PRIOR_SPREAD) / (beads.weights.sum() + _PRIOR_BEADS)
         steps = (np.arange(_TABLE_SIZE) + 0.5) / STEPS_PER_ROOT / spread
         scores = np.log(_DENSITY_AT_ZERO / spread) - (_DEGREES + 1) / 2 * np.log1p(
             steps**2 / _DEGREES
@@ -64,9 +62,6 @@ class Lengths(NamedTuple):
         logs = np.log(roots)
         tails = np.minimum((2 * logs - means) ** 2 / (2 * variances), _MOST_SURPRISE)
         return np.asarray((tails + logs + np.log(np.pi * variances / 2) / 2) / 2)
-
-
-SP = 1.05
 
 
 def _guess_ratio(sides: Sides) -> float:

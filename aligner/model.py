@@ -1,5 +1,6 @@
 """All the evidence of one round, put together."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,39 +19,53 @@ from bitext.workers import Workers
 _FLATTENING = 0.4  # of the first scores, so that the short list holds every plausible bead
 
 
+class Solution(NamedTuple):
+    beads: Boxes  # every one that has a chance
+    content: Floats  # what each bead's words and meaning alone say of it
+    log_odds: Floats  # for each pair of documents: that they are translations, not unrelated
+
+
 class Model(NamedTuple):
     form: Form
     wording: Wording | None
     meaning: Meaning | None
+    rough: bool  # stop at the cheap evidence
 
-    def solve(
-        self, band: Band, first: Side, description: str, workers: Workers
-    ) -> tuple[Boxes, Floats]:
-        """The likely beads of the band, and what their content alone says of each."""
+    def solve(self, band: Band, first: Side, description: str, workers: Workers) -> Solution:
         shards = list(band.shards(first.starts))
         parts = []
         with progress(description, len(first)) as advance:
-            for shard, part in zip(shards, workers.map(self._solve_shard, shards), strict=True):
+            solved = workers.map(partial(self._solve_shard, first), shards)
+            for shard, part in zip(shards, solved, strict=True):
                 parts.append(part)
                 advance(len(shard.low))
-        beads = Boxes.concatenate(part[0] for part in parts)
-        real = first.lengths[beads.start0] > 0
-        return beads.take(real), np.concatenate([part[1] for part in parts])[real]
+        beads, content, log_odds = zip(*parts, strict=True)
+        return Solution(Boxes.concatenate(beads), np.concatenate(content), np.concatenate(log_odds))
 
-    def _solve_shard(self, band: Band) -> tuple[Boxes, Floats]:
+    def _solve_shard(self, first: Side, band: Band) -> Solution:
         """Score the whole band cheaply, then a short list of beads with the dearer evidence."""
         form_scores = self.form.scores(band)
         scores = form_scores.copy()
         if self.wording:
             self.wording.add_bag_scores(band, self.form.reaches, scores)
-        scores *= _FLATTENING
-        listed, short_list = likely_beads(band, scores, self.form.gaps)
-        content = np.zeros(len(listed))
+        if not self.rough:
+            scores *= _FLATTENING
+            short_list, listed, _ = likely_beads(band, scores, self.form.gaps)
+            scores.fill(-np.inf)
+            scores.flat[listed] = form_scores.flat[listed] + self._content(short_list)
+        beads, places, totals = likely_beads(band, scores.copy(), self.form.gaps)
+        content = scores.flat[places] - form_scores.flat[places]
+
+        real = first.lengths[beads.start0] > 0
+        last_rows = np.flatnonzero(first.lengths[band.corner[0] :][: len(band.low)] == 0)
+        ends = band.origins[last_rows] + band.high[last_rows]
+        log_odds = totals[ends] - totals[np.append(0, ends[:-1] + 1)]
+        return Solution(beads.take(real), content[real], log_odds)
+
+    def _content(self, beads: Boxes) -> Floats:
+        content = np.zeros(len(beads.weights))
         if self.wording:
-            content += self.wording.ordered_scores(short_list)
+            content += self.wording.ordered_scores(beads)
         if self.meaning:
-            content += self.meaning.scores(short_list)
-        scores.fill(-np.inf)
-        scores.flat[listed] = form_scores.flat[listed] + content
-        places, beads = likely_beads(band, scores, self.form.gaps)
-        return beads, content[np.searchsorted(listed, places)]
+            content += self.meaning.scores(beads)
+        return content

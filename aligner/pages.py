@@ -1,5 +1,6 @@
 """Sentence pairs from all the page pairs of a site."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from bitext.records import Page, SentencePair
 from bitext.workers import SERIAL, Workers
 
 _SURE = 0.8
+# The model is fitted to the very pages that it judges, so its log odds are taken with reserve.
+_DOUBT, _DOUBT_PER_PAIR, _CAUTION = 2.0, 0.3, 1.5
 
 
 @dataclass(frozen=True)
@@ -63,17 +66,13 @@ def align_pages(
             )
         )
     aligned = align_documents(documents, Settings(languages, method, lexicon, encoder), workers)
-    alignments = [
-        Alignment(
-            languages,
-            (first.url, second.url),
-            (sentences_of(pair[0]), sentences_of(pair[1])),
-            beads,
-        )
-        for (first, second), pair, beads in zip(page_pairs, documents, aligned, strict=True)
-    ]
-    weights = [_weights(alignment.sentences[k] for alignment in alignments) for k in (0, 1)]
-    pages = [_summary(*page, weights) for page in zip(alignments, copies, strict=True)]
+    sentences = [(sentences_of(first), sentences_of(second)) for first, second in documents]
+    weights = [_weights(pair[k] for pair in sentences) for k in (0, 1)]
+    pages = []
+    for number, (first, second) in enumerate(page_pairs):
+        beads, log_odds = aligned[number]
+        alignment = Alignment(languages, (first.url, second.url), sentences[number], beads)
+        pages.append(_summary(alignment, copies[number], log_odds, weights))
     return SiteAlignment(languages, pages)
 
 
@@ -83,7 +82,9 @@ def _weights(pages: Iterable[list[str]]) -> dict[str, float]:
     return {sentence: len(sentence) / count for sentence, count in counts.items()}
 
 
-def _summary(alignment: Alignment, copied: int, weights: list[dict[str, float]]) -> PageAlignment:
+def _summary(
+    alignment: Alignment, copied: int, log_odds: float, weights: list[dict[str, float]]
+) -> PageAlignment:
     weights0, weights1 = ([weights[k][text] for text in alignment.sentences[k]] for k in (0, 1))
     total, translated = sum(weights0) + sum(weights1), 0.0
     paired = [bead for bead in alignment.beads if bead.first and bead.second]
@@ -95,7 +96,9 @@ def _summary(alignment: Alignment, copied: int, weights: list[dict[str, float]])
         else:
             pairs.append(pair)
             translated += probability * weight
-    score = min(translated / total, 1.0) if pairs else 0.0
+    doubt = _DOUBT + _DOUBT_PER_PAIR * len(pairs)
+    related = (1 + math.tanh((log_odds - doubt) / _CAUTION / 2)) / 2
+    score = related * min(translated / total, 1.0) if pairs else 0.0
     return PageAlignment(
         pairs, copied + len(paired) - len(pairs), len(alignment.beads) - len(paired), score
     )

@@ -10,6 +10,7 @@ from aligner.records import Document
 from aligner.side import Side, Sides
 from bitext.ragged import Floats, Ints
 
+LEAST_GAIN = 1.0  # sentence pairs, for a new order to be believed
 _LEAST_SECTIONS = 3  # with fewer, each block counts as a section
 _LEAST_VOTES = 0.5
 _CONVINCING_VOTES = 1.0
@@ -25,7 +26,11 @@ def propose_orders(sides: Sides, seeds: Boxes, path: Boxes) -> dict[int, list[in
     seeded[votes < _LEAST_VOTES] = -1
     places = np.where(seeded >= 0, seeded, np.where(np.isin(aligned, seeded), -1, aligned))
     second, orders = sides[1], {}
-    for document in np.unique(second.documents[moved[sections[1]]]).tolist():
+    suspects = np.unique(second.documents[moved[sections[1]]])
+    for k, side in enumerate(sides):
+        loose = np.bincount(side.documents, (side.lengths > 0) - path.coverage(k, len(side)))
+        suspects = suspects[loose[suspects] >= LEAST_GAIN]
+    for document in suspects.tolist():
         start, end = second.starts[document], second.starts[document + 1] - 1
         own = places[sections[1][start:end][second.ends_block[start:end]]]
         # A section that has no match stays behind the one before it.

@@ -10,6 +10,7 @@ from aligner.boxes import Boxes
 from aligner.counts import Counts, cognate_counts, lexicon_counts
 from aligner.decoding import best_path
 from aligner.form import Form
+from aligner.lattice import LONGEST
 from aligner.layout import find_marks
 from aligner.meaning import Meaning
 from aligner.model import Model
@@ -24,6 +25,7 @@ from bitext.workers import Workers
 
 _MOST_ROUNDS = 5
 _SETTLED = 0.04  # the share of beads that may still change in the last round
+_MUCH_TEXT, _ROUGH_LONGEST = 10_000, 3  # from so many sentences, a rough first round learns enough
 _SURE_SEED = 0.9
 _LEAST_SUPPORT = 0.5
 _SEEN_TWICE = 1.1
@@ -39,6 +41,7 @@ class Outcome(NamedTuple):
     sides: Sides
     likely: Boxes  # every bead that has a chance
     path: Boxes
+    log_odds: Floats
     seeds: Boxes
     learned: Learned | None
 
@@ -64,14 +67,18 @@ def run_rounds(
         band = Band.around(guides, first.starts, second.starts)
         if meaning:
             meaning.calibrate(path)
-        model = Model(Form(sides, marks, likely), words.wording if words else None, meaning)
-        likely, evidence = model.solve(band, first, f"Aligning, round {number + 1}", workers)
+        rough = number == 0 and len(first) > _MUCH_TEXT
+        form = Form(sides, marks, likely, _ROUGH_LONGEST if rough else LONGEST)
+        model = Model(form, words.wording if words else None, meaning, rough)
+        likely, evidence, log_odds = model.solve(
+            band, first, f"Aligning, round {number + 1}", workers
+        )
         chosen = best_path(likely, sides)
         previous, path = path, likely.take(chosen)
         settled = path.take(_well_supported(evidence[chosen]))
         if number and _changed_share(previous, path) <= _SETTLED:
             break
-    return Outcome(sides, likely, path, seeds, words.learned if words else None)
+    return Outcome(sides, likely, path, log_odds, seeds, words.learned if words else None)
 
 
 class _Words:

@@ -28,7 +28,6 @@ _ANYWHERE = 0.2  # the share of translations that ignore the order of words
 _BACKGROUND_TOKENS = 3000
 _RING = 8  # a power of two, at least LONGEST
 _FACTORS_PER_LOG = 32  # so that their product stays within a float
-WIDTH = 1.0
 
 
 class _Direction(NamedTuple):
@@ -79,7 +78,7 @@ class Wording:
             _add_ordered_scores(
                 *(direction.given_offsets[bound] for bound in beads.span(side)), start, end,
                 direction.rows, direction.table_offsets, direction.table_terms,
-                direction.table_values, direction.terms, direction.floors, direction.rarities, WIDTH,
+                direction.table_values, direction.terms, direction.floors, direction.rarities,
                 np.full(self._sizes[1 - side], -1, np.int32), np.empty(longest, np.int32),
                 *np.empty((4, longest)), scores,
             )  # fmt: skip
@@ -197,7 +196,6 @@ def _add_ordered_scores(
     terms: Ints,
     floors: Floats,
     rarities: Floats,
-    wd: float,
     heads: Ints,
     nexts: Ints,
     rises: Floats,
@@ -215,7 +213,7 @@ def _add_ordered_scores(
         n, m = given_ends[bead] - given_starts[bead], ends[bead] - starts[bead]
         if n == 0 or m == 0:
             continue
-        width = wd * np.sqrt(2 / (n + m)) if n + m < 20_000 else 0.01
+        width = np.sqrt(2 / (n + m)) if n + m < 20_000 else 0.01
         step, rise = np.exp(1 / (m * width)), np.exp(0.5 / (m * width))
         for j in range(m):
             term = terms[starts[bead] + j]

@@ -1,5 +1,6 @@
 """Numbers by value, however they are written: 二百十六万, 2,160,000 and 2.16 million are equal."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from decimal import Context, Decimal
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 from babel import Locale, localedata
+from babel.numbers import get_decimal_symbol
 
 from bitext.languages import base
 
@@ -35,11 +37,13 @@ _HAN_DIGIT = f"[{''.join(_HAN_DIGITS)}]"
 _HAN_UNIT = "[十百千万萬亿億兆]"
 # 조 after a number is more often "article" than 10^12, and 만 may start a longer word.
 _UNIT = rf"(?:{_HAN_UNIT}|[십백천만억]|조(?= ?(?:\d+[천백억]|원|달러)))"
-_find_numbers = regex.compile(
+_match_number = regex.compile(
     rf"(?:{_DIGITS}(?: ?{_UNIT}+(?:(?<=[만억조]) (?=\d+{_UNIT}))?)?"
     rf"|(?:{_HAN_DIGIT}+(?:[点點]{_HAN_DIGIT}+(?![十分]))?|[十百千])(?!分之){_HAN_UNIT}*)"
     rf"(?:(?<={_UNIT} ?)(?:{_DIGITS}|{_HAN_DIGIT}+){_UNIT}*)*"
-).finditer
+).match
+# `re` scans several times as fast as `regex`.
+_find_start = re.compile(rf"[\d{''.join(_HAN_DIGITS)}十百千]").search
 _find_parts = regex.compile(rf"{_DIGITS}|(?:{_HAN_DIGIT}|[点點])+|\S").findall
 _next_word = regex.compile(r"[\s-]?([\p{L}\p{M}]+)").match
 _find_separators = regex.compile(r"[.,]").findall
@@ -61,7 +65,11 @@ def find_numerals(text: str, language: str) -> Iterator[Numeral]:
     The language supplies the scale words and settles whether `1,234` is a fraction. Numbers that
     are spelled out in an alphabet are not found.
     """
-    for match in _find_numbers(text):
+    end = 0
+    while start := _find_start(text, end):
+        if not (match := _match_number(text, start.start())):
+            end = start.end()
+            continue
         value, end = _value_of(match[0], language), match.end()
         word = _next_word(text, end)
         if word and _is_quantity(value) and (power := _scales(language).get(word[1].lower())):
@@ -79,12 +87,14 @@ def normalize_numerals(text: str, language: str) -> str:
 
     A lone Han numeral stays, since it is most often part of a word (一起, "together").
     """
+    if not _find_start(text):
+        return text
     pieces, done = [], 0
     for value, start, end in find_numerals(text, language):
         if value != text[start:end] and (end - start > 1 or text[start].isdecimal()):
-            pieces += text[done:start], value
+            pieces += text[done:start].strip(), value
             done = end
-    return " ".join([*pieces, text[done:]]) if pieces else text
+    return " ".join(filter(None, [*pieces, text[done:].lstrip()])) if pieces else text
 
 
 def _is_quantity(value: str) -> bool:
@@ -134,7 +144,7 @@ def _read_digits(written: str, language: str) -> str:
     if _is_grouped(text) and "٫" not in written:
         if len(separators) > 1 and len(text.split(separators[0])[-2]) in (2, 3):
             return text.replace(".", "").replace(",", "")
-        if separators != [_locale(language).number_symbols["latn"]["decimal"]]:
+        if separators != [_decimal_mark(language)]:
             return text.replace(separators[0], "")
     return text.replace(",", ".")
 
@@ -143,6 +153,11 @@ def _read_digits(written: str, language: str) -> str:
 def _locale(language: str) -> Locale:
     code = language.replace("-", "_")
     return Locale.parse(code if localedata.exists(code) else "en")
+
+
+@cache
+def _decimal_mark(language: str) -> str:
+    return get_decimal_symbol(_locale(language))
 
 
 @cache

@@ -21,6 +21,7 @@ Format = Literal["beads", "ladder", "tsv", "tmx"]
 
 MAX_SENTENCES = 1_000_000  # in one document
 _SURE = 0.9
+_UNRELATED = -3.0  # log odds
 _SAMPLE_SENTENCES = 30
 
 
@@ -86,7 +87,9 @@ def align_batch(
     with threads(workers) as pool:
         aligned = align_documents([(a.document, b.document) for a, b in texts], settings, pool)
     alignments = []
-    for job, (a, b), beads, chosen in zip(listed, texts, aligned, formats, strict=True):
+    for job, (a, b), (beads, log_odds), chosen in zip(listed, texts, aligned, formats, strict=True):
+        if log_odds < _UNRELATED:
+            log.warning("%s and %s have little in common. Are they translations?", *job[:2])
         lines = a.lines, b.lines
         alignment = Alignment(
             pair, (str(job.first), str(job.second)), lines, _by_line(beads, lines)
@@ -94,7 +97,7 @@ def align_batch(
         if job.output is not None:
             _write(alignment, chosen, job.output)
         alignments.append(alignment)
-    _summarise([bead for beads in aligned for bead in beads])
+    _summarise([bead for beads, _ in aligned for bead in beads])
     return alignments
 
 
@@ -227,5 +230,3 @@ def _summarise(beads: list[Bead]) -> None:
         _SURE,
         f"{len(beads) - len(paired):,}",
     )
-    if not paired:
-        log.warning("No sentences match: the texts do not seem to translate each other.")
