@@ -14,7 +14,7 @@ from miner.crawl.scope import Scope
 from miner.crawl.sitelist import SiteSpec
 from miner.crawl.sitemaps import Listing
 from miner.crawl.steering import Steering
-from miner.markers import language_of_link
+from miner.markers import language_of_label, language_of_link
 from miner.urls import resolve, site_of
 
 START, SITEMAP, GUESS, SISTER = "start", "sitemap", "guess", "sister"
@@ -50,7 +50,7 @@ class LinkQueue:
         self.scope = Scope(site, languages, memory.roots)
         self.steering = Steering(languages, memory.tally, frontier)
         # Menus repeat on every page. This only saves work: it never changes what is queued.
-        self._recent: dict[Link, str] = {}
+        self._recent: dict[tuple[str, str, str], str] = {}
 
     def add(self, entries: Iterable[Entry]) -> None:
         if self._memory.addresses < MOST_ADDRESSES:
@@ -109,10 +109,13 @@ class LinkQueue:
             self._widen(entry, page)
         if len(self._recent) > _LINKS_REMEMBERED:
             self._recent.clear()
-        recent = self._recent
-        links = [link for link in page.links if recent.get(link) not in ("", doubt)]
-        if entry.depth < self._max_depth:
-            recent.update(dict.fromkeys(links[:_LINKS_REMEMBERED], doubt))
+        links = []
+        for link in page.links:
+            key = link.url, link.hreflang, language_of_label(link.label, self._languages)
+            if self._recent.get(key) not in ("", doubt):
+                links.append(link)
+                if entry.depth < self._max_depth and len(self._recent) <= _LINKS_REMEMBERED:
+                    self._recent[key] = doubt
         self.add(self._entries(links, entry.depth + 1, doubt))
         if self._site.rule and not doubt:
             self.add(self._guesses(self._by_rule(page), entry.depth))

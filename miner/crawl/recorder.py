@@ -101,6 +101,8 @@ class Recorder:
             entry = self._move(entry, answer.url) if moved else entry
             if isinstance(read, str):
                 self.skip(entry, read)
+                if answer.status in (404, 410):
+                    self._links.steering.observe_missing(entry)
             elif not entry.variant or self._is_new_version(entry, read):
                 self._record_page(entry, answer, read, terms)
 

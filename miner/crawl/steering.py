@@ -102,6 +102,10 @@ class Steering:
         if entry.stem:
             self._frontier.promote_twins(entry.stem)
 
+    def observe_missing(self, entry: Entry) -> None:
+        if entry.doubt.startswith(_NAMED):
+            self._count(entry.doubt, True, _COPIES_TO_DECIDE)
+
     def _test_marker(self, entry: Entry, page: Page) -> None:
         """A marker is what it seems if a page is in its language, or all are mere copies."""
         if could_be(page.language, entry.claim):
