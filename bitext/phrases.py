@@ -1,16 +1,15 @@
 """Between phrases as people write them and as a lexicon holds them: folded tokens and spaces."""
 
-import unicodedata
+import re
 from collections.abc import Sequence
 
-import regex
 from icu4py.breakers import WordBreaker
 
 from bitext.tokens import folded_words, is_unspaced
 
-_is_plain = regex.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*").fullmatch
-_is_han_or_kana = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+").fullmatch
-_INNER_MARK = regex.compile(r" ([-‐'’/·・])(?: |$)")
+_is_plain = re.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*").fullmatch
+_is_han_or_kana = re.compile(r"[\u4e00-\u9fffぁ-ゖァ-ヺー]+").fullmatch
+_INNER_MARK = re.compile(r" ([-‐'’/·・])(?: |$)")
 
 
 def fold_phrases(texts: Sequence[str]) -> list[str]:
@@ -20,7 +19,7 @@ def fold_phrases(texts: Sequence[str]) -> list[str]:
     for place, text in enumerate(texts):
         if _is_plain(text):
             folded[place] = text.lower()
-        elif _is_han_or_kana(text) and unicodedata.is_normalized("NFKC", text):
+        elif _is_han_or_kana(text):
             unspaced.append(place)
         else:
             folded[place] = " ".join(folded_words(text))

@@ -150,7 +150,7 @@ def _report_faults(listing: Listing, path: PathLike) -> None:
         named = f"; the first {_LINES_NAMED} are named above" * (count > _LINES_NAMED)
         entries = "entry" if count == 1 else "entries"
         log.warning("%s: skipped %s malformed %s%s.", path, f"{count:,}", entries, named)
-    if too_long := sum(len(term) > LONGEST_TERM for terms in listing.terms for term in terms):
+    if too_long := sum(sum(map(LONGEST_TERM.__lt__, map(len, terms))) for terms in listing.terms):
         log.warning("%s: skipped %d terms of over %d characters.", path, too_long, LONGEST_TERM)
 
 

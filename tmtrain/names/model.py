@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bitext.arrayfile import Section, reporting_damage
+from bitext.arrayfile import Section, pack_strings, reporting_damage, unpack_strings
 from bitext.errors import TwinmineError
 from bitext.languages import LanguagePair, compatible, language_name
 from bitext.lexicon import Translation
@@ -29,7 +29,8 @@ _BEAM = 20
 _WIDEST_BEAM = 1_000
 _MOST_PARTS = 8
 # The weights of spelling forwards, of spelling back, and of looking like a name of the language.
-_FORWARD, _BACKWARD, _FLUENCY = 0.6, 0.27, 0.14
+_FORWARD, _BACKWARD, _FLUENCY = 0.65, 0.24, 0.1
+_FAMILIARITY = 0.5  # for a spelling that another name is known to have
 _WORST_BACKWARD = -8.0  # below the best candidate's, since spelling back may find no path at all
 _JUDGE_WEIGHT, _WORST_OPINION = 0.6, -5.0
 
@@ -38,7 +39,8 @@ class Side(NamedTuple):
     """What the model knows of one language."""
 
     alphabet: Alphabet
-    letters: NgramModel  # of its names
+    names: frozenset[str]  # that it learned from
+    letters: NgramModel  # of these
     speller: Speller  # from it into the other
     channel: Channel  # likewise
 
@@ -112,6 +114,7 @@ class NameModel:
             _FORWARD * np.log([sum(shares) + 1e-300 for shares in sums.values()])
             + _BACKWARD * np.maximum(backward - best_backward[owners], _WORST_BACKWARD)
             + _FLUENCY * other.letters.score(spellings)
+            + _FAMILIARITY * np.array([spelling in other.names for _, spelling in sums])
         )
         shares = weights / np.bincount(owners, weights)[owners]
         found: list[list[tuple[str, float]]] = [[] for _ in words]
@@ -121,7 +124,8 @@ class NameModel:
 
     def section(self) -> Section:
         arrays = {}
-        for number, (_, letters, speller, channel) in enumerate(self.sides):
+        for number, (_, names, letters, speller, channel) in enumerate(self.sides):
+            arrays[f"names{number}"] = pack_strings(sorted(names))
             parts = {"letters": letters._asdict(), "speller": speller.arrays()}
             for part, own in (parts | {"channel": channel._asdict()}).items():
                 arrays |= {f"{part}{number}.{name}": array for name, array in own.items()}
@@ -144,6 +148,7 @@ class NameModel:
             first, second = (
                 Side(
                     alphabets[n],
+                    frozenset(unpack_strings(section.arrays[f"names{n}"])),
                     checked_ngrams(part(f"letters{n}"), len(alphabets[n])),
                     Speller.checked(
                         part(f"speller{n}"), (len(alphabets[n]), len(alphabets[1 - n]))

@@ -21,7 +21,8 @@ _EPOCHS = 6
 _FEWEST_STEPS = 100_000  # a short list is gone through more often
 _MOST_EPOCHS = 30
 _RATE = 0.04
-_DROPOUT = 0.2
+_DROPOUT = 0.35
+_STEPS_PER_ROW = 16
 _NEGLIGIBLE = 0.002  # a smaller error is not worth passing back
 
 
@@ -37,7 +38,7 @@ def train_network(words: Ragged, paths: Ragged, first_units: Ints, chunks: Ints)
     """Stochastic gradient descent on each letter's unit, with a rate that falls to 0."""
     random = np.random.default_rng(0)
     steps = len(words.values)
-    rows = int(np.clip(steps // 16, 4_096, 32_768))
+    rows = int(np.clip(steps // _STEPS_PER_ROW, 4_096, 32_768))
     counts = np.bincount(paths.values, minlength=len(chunks))
     network = Network(
         first_units,

@@ -73,7 +73,9 @@ def learn_names(
         letters = train_ngrams(words[side], sizes[0], _LETTER_ORDER)
         channel = train_channel([(pair[side], pair[1 - side]) for pair in pairs])
         advance(1)
-        return Side(alphabets[side], letters, speller, channel)
+        return Side(
+            alphabets[side], frozenset(pair[side] for pair in pairs), letters, speller, channel
+        )
 
     with progress("Learning to spell in each direction", 2) as advance:
         first, second = workers.map(learn, (0, 1))

@@ -15,6 +15,7 @@ _CLOSERS = tuple(".,;:?!)。、،؟।")
 _COMMON = 0.0004  # of all tokens; only commoner words can be function words
 _VERY_COMMON = 0.003
 _RARELY = 0.02
+_FAITHFUL = 0.4
 _LOYAL = 0.3  # how much of a content word's company is that of its likeliest translation
 
 
@@ -64,8 +65,15 @@ def roles_of(text: LinkedText) -> tuple[Roles, Roles]:
         common = counts[side] > max(_COMMON * len(tokens[side].values), 10)
         floating.append(common & (before_end < _RARELY) & (after_commonest < _RARELY))
         shares = counts[side] / len(tokens[side].values)
-        function = common & (loyalty < _LOYAL) | floating[side] & (shares > _VERY_COMMON)
-        content = lettered & ~function & ~((before_end < _RARELY) & (shares > 2 * _VERY_COMMON))
+        wandering = common & (loyalty < _LOYAL) | (before_end < _RARELY) & (
+            shares > 2 * _VERY_COMMON
+        )
+        # In `pomme de terre` one end or the other goes unlinked, and is yet a content word.
+        opens_phrase = (after_commonest >= _RARELY) & (_faithfulness(tokens[side], 1) > _FAITHFUL)
+        closes_phrase = (before_end >= 0.1) & (_faithfulness(tokens[side], -2) > _FAITHFUL)
+        function = wandering & ~opens_phrase & ~closes_phrase
+        function |= floating[side] & (shares > _VERY_COMMON)
+        content = lettered & ~function
         opens, closes = np.minimum(after_commonest / 0.05, 1), np.minimum(before_end / 0.1, 1)
         drafts.append(Roles(words, tokens[side], counts[side], content, opens, closes))
 
@@ -82,6 +90,16 @@ def roles_of(text: LinkedText) -> tuple[Roles, Roles]:
         return own._replace(content=own.content & ~function)
 
     return settled(0), settled(1)
+
+
+def _faithfulness(tokens: Ragged, distance: int) -> Floats:
+    """The share of each word's tokens that have its commonest neighbour at that distance."""
+    values = tokens.values.astype(np.int64)
+    pairs, together = np.unique(values << 32 | np.roll(values, -distance), return_counts=True)
+    counts = np.bincount(values)
+    most = np.zeros(len(counts))
+    np.maximum.at(most, pairs >> 32, together)
+    return most / counts
 
 
 def _company(tokens: Ragged, words: list[str], word_counts: Ints) -> tuple[Floats, Floats]:

@@ -74,5 +74,5 @@ def _trimmed(text: str) -> str:
     places = [n for n, token in enumerate(tokens) if is_word(token) and not token[0].isdigit()]
     if not places or len(tokens) > _MOST_TOKENS or ": / /" in text:
         return ""
-    last = max(n for n, token in enumerate(tokens) if is_word(token) or token == ")")
+    last = max(n for n, token in enumerate(tokens) if is_word(token) or token in ")]")
     return " ".join(tokens[places[0] : last + 1])

@@ -17,7 +17,7 @@ from anyascii import anyascii
 from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
 from bitext.ragged import Floats, Ints, Ragged, offsets_of
-from bitext.tokens import folded_words, is_unspaced, is_word
+from bitext.tokens import fold, folded_words, is_unspaced, is_word
 from bitext.vocabulary import Vocabulary
 from tmtrain.names.mining import mine_names
 from tmtrain.sources.glosses import Gloss, find_glosses
@@ -103,7 +103,7 @@ class _Corpus:
 def _case(
     found: Gloss, corpus: _Corpus, sounds: dict[str, str], seed: Lexicon | None, language: str
 ) -> _Case:
-    gloss, tokens = folded_words(found.gloss), found.before[::-1]
+    gloss, tokens = folded_words(found.gloss), [fold(token) for token in found.before[::-1]]
     is_initials = found.gloss.isupper() and len(found.gloss) <= 6
     expected = len(anyascii(found.gloss)) * (_LETTERS_PER_INITIAL if is_initials else 1)
     log_ratios = np.log(np.cumsum([len(anyascii(token)) or 1 for token in tokens]) / expected)
@@ -111,7 +111,7 @@ def _case(
     known = [sounds[word] for word in gloss if word in sounds]
     if seed:
         known += [entry.word for word in gloss for entry in seed.translations(word, language, 10)]
-    text, ends = "".join(found.before), np.cumsum([len(token) for token in tokens])
+    text, ends = "".join(tokens[::-1]), np.cumsum([len(token) for token in tokens])
     fixed = (1 + (log_ratios / _LENGTH_SPREAD) ** 2 / 8) ** -4.5  # Student's t
     for reach in {len(text) - text.rfind(w) for k in known if (w := k.replace(" ", "")) in text}:
         fixed[ends >= reach] *= _TRANSLATED if reach in ends else 1
@@ -127,6 +127,8 @@ def _case(
             fixed[size - 1] *= 0.1  # a stray character is most likely a piece of an unknown name
         if not is_word(token):  # a hyphen or a dot binds the words on both sides
             fixed[max(size - 1, 0) : size + 1] *= 1e-3
+    if found.gloss[0].isupper():  # then so is the term, in a script that has capitals
+        fixed[[token.islower() for token in found.before[::-1]]] *= 0.2
     fixed[-1] *= _CLAUSE_START
     if found.quoted:
         fixed[:-1] = 0

@@ -1,4 +1,4 @@
-"""Finding the brackets that gloss a term in another language: 潜在语义索引 (Latent Semantic Indexing)."""
+"""Brackets that gloss a term in another language: 潜在语义索引 (Latent Semantic Indexing)."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -7,20 +7,20 @@ import regex
 from babel.core import get_global
 
 from bitext.languages import LanguagePair, base
-from bitext.tokens import folded_words, is_word
+from bitext.tokens import is_word, split_words
 
 _MOST_GLOSS_WORDS = 8
 _MOST_TERM_TOKENS = 16
 _BRACKETS = regex.compile(r"[(（]\s*([^()（）,，;；]{2,80}?)\s*(?:[,，;；][^()（）]{0,80})?[)）]")
 _is_plain = regex.compile(r"[\p{L}\p{M}]+(?:(?:[ '’&·・-]|\. )+[\p{L}\p{M}]+)*").fullmatch
 _QUOTED = regex.compile(r"(?:“([^“”]+)”|《([^《》]+)》|「([^「」]+)」|『([^『』]+)』|«([^«»]+)»)$")
-_INNER_MARKS = ("-", "'", "·", "・", "•", "‧")
+_INNER_MARKS = ("-", "'", "’", "·", "・", "•", "‧")
 _SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul"}
 
 
 class Gloss(NamedTuple):
     gloss: str  # as written
-    before: list[str]  # the folded tokens that the term may take in, back to the clause's start
+    before: list[str]  # the tokens that the term may take in, back to the clause's start
     quoted: bool  # quotation marks show that the term is all of them
 
 
@@ -36,7 +36,7 @@ def find_glosses(texts: Iterable[str], languages: LanguagePair) -> Iterator[Glos
                 continue
             lead = text[max(found.start() - 200, 0) : found.start()].rstrip()
             quoted = _QUOTED.search(lead)
-            tokens = folded_words(quoted[quoted.lastindex or 0] if quoted else lead)
+            tokens = split_words(quoted[quoted.lastindex or 0] if quoted else lead)
             before = tokens if quoted else _last_clause(tokens)[-_MOST_TERM_TOKENS:]
             if not 0 < len(before) <= _MOST_TERM_TOKENS or not has_own(before[-1]):
                 continue

@@ -70,7 +70,7 @@ def lexicon_mine(
     lexicons = []
     with rereadable(inputs) as paths, threads(workers) as pool:
         miner = _Miner(paths, pair, known and known.oriented(pair), columns, pool)
-        default = ["phrases", "anchors", "brackets"] if miner.are_stores else ["phrases"]
+        default = ["anchors", "brackets"] * miner.are_stores + ["phrases"] * miner.has_pairs()
         for source in dict.fromkeys(chosen or default):
             if found := miner.mine(source):
                 log.info("%s: %s pairs.", source.capitalize(), f"{len(found):,}")
@@ -139,6 +139,16 @@ class _Miner:
     def are_stores(self) -> bool:
         return all(kind_of(path) == "store" for path in self.paths)
 
+    def has_pairs(self) -> bool:
+        """A crawl of pages that have no twins still has anchors and brackets."""
+        if not self.are_stores:
+            return True
+        try:
+            return any(read_pairs(self.paths, self.languages))
+        except TwinmineError as error:
+            log.warning("Phrases: none. %s", error)
+            return False
+
     def mine(self, source: str) -> Pairs:
         match source:
             case "phrases":
@@ -171,7 +181,8 @@ class _Miner:
             if first and second
         ]
         if not pairs:
-            raise TwinmineError(f"The input holds no {'-'.join(self.languages)} sentence pairs.")
+            log.warning("The input holds no %s sentence pairs.", "-".join(self.languages))
+            return []
         log.info("Linking the words of %s pairs.", f"{len(pairs):,}")
         method = "grow-diag-final-and"
         linked = link_pairs(pairs, self.languages, method=method, workers=self.workers)

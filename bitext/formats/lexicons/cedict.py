@@ -9,20 +9,25 @@ from bitext.formats.lexicons.listing import Listing
 ENTRY = re.compile(r"(\S+) (\S+) \[+([^\]]*)\]+ /(.*)/\s*")
 
 _has_han = re.compile(r"[\u3400-\u9fff\U00020000-\U0003ffff]").search
-_is_plain = re.compile(r"(to )?([A-Za-z]+(?: (?!sb|sth)[A-Za-z]+){0,3})").fullmatch
-_is_remark = re.compile(r"CL:|(?:also|Taiwan|colloquial) pr\.|classifier for|Kangxi radical").match
-_PREAMBLE = re.compile(r"^\s*(?:lit\.|fig\.|abbr\. (?:for|of)|surname(?= [A-Z]))")
+_is_plain = re.compile(r"[A-Za-z]+(?: (?!sb|sth)[A-Za-z-]+){0,5}").fullmatch
+_REMARKS = ("CL:", "also pr.", "Taiwan pr.", "colloquial pr.", "classifier for", "Kangxi radical")
+_PREAMBLE = re.compile(r"^(?:lit\.|fig\.|abbr\. (?:for|of)|surname(?= [A-Z]))\s*")
 
 
-def _sense(text: str) -> list[tuple[str, int]]:
-    if plain := _is_plain(text):
-        return [(plain[2].removeprefix("surname "), VERB if plain[1] else 0)]
-    if _is_remark(text):
-        return []
-    # What follows a comma describes: `Lyon, French city on the Rhône`.
-    pieces = [piece.partition(", ")[0] for piece in without_asides(text).split(";")]
-    kept = [_PREAMBLE.sub("", piece) for piece in pieces if not _has_han(piece)]
-    return glosses_of(";".join(kept), ";", 0, True)
+def _glosses(senses: str) -> list[tuple[str, int]]:
+    glosses = []
+    for sense in without_asides(senses).replace(";", "/").split("/"):
+        # What follows a comma describes: `Lyon, French city on the Rhône`.
+        text = sense.partition(", ")[0].strip()
+        if text.startswith(_REMARKS):
+            continue
+        if text.startswith(("lit.", "fig.", "abbr.", "surname")):
+            text = _PREAMBLE.sub("", text)
+        if _is_plain(text):
+            glosses.append((text[3:], VERB) if text.startswith("to ") else (text, 0))
+        elif text and not _has_han(text):  # else it refers to another entry
+            glosses += glosses_of(text, ";", 0, True)
+    return glosses
 
 
 def read_cedict(path: PathLike, chinese: str = "zh") -> Listing:
@@ -37,7 +42,7 @@ def read_cedict(path: PathLike, chinese: str = "zh") -> Listing:
                 headwords = [simplified]
             else:
                 headwords = [simplified, traditional]
-            listing.add_article(headwords, [g for text in senses.split("/") for g in _sense(text)])
+            listing.add_article(headwords, _glosses(senses))
         elif line.strip() and not line.startswith("#"):
             listing.reject(number, "not `traditional simplified [pinyin] /gloss/`")
     return listing

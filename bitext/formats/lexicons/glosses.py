@@ -10,6 +10,7 @@ MOST_WORDS = 6  # a longer gloss is a definition
 VERB = 1 << PARTS_OF_SPEECH.index("VERB")
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|（[^（）]*）")
+_has_bracket = re.compile(r"[(\[{<（]").search
 _OBJECT = re.compile(r"\b(?:sth|sb)\b(?:'s|\.)?")
 _LABELS = {
     "NOUN": "n noun s subst",
@@ -41,7 +42,7 @@ def parts_of(labels: str) -> int:
 def without_asides(text: str) -> str:
     """The text without what stands in brackets, however they nest."""
     removed = 1
-    while removed:
+    while removed and _has_bracket(text):
         text, removed = _ASIDE.subn("", text)
     return text
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
@@ -40,17 +41,24 @@ class Listing:
     ) -> None:
         """Glosses, each with its parts of speech. Dictionaries put the usual sense first."""
         self.entries += 1
-        self.untranslated += not glosses
-        firsts, seconds = self.terms
-        for rank, (gloss, parts) in enumerate(glosses, 1):
-            for headword in headwords:
-                firsts.append(headword)
-                seconds.append(gloss)
-                self.weights.append(weight / math.sqrt(rank))
-                self.parts.append(parts)
+        if not glosses:
+            self.untranslated += 1
+            return
+        texts, parts = zip(*glosses, strict=True)
+        weights = _sense_weights(len(texts), weight)
+        for headword in headwords:
+            self.terms[0].extend([headword] * len(texts))
+            self.terms[1].extend(texts)
+            self.weights += weights
+            self.parts += parts
 
     def reject(self, line: int, fault: str) -> None:
         self.malformed.append((line, fault))
+
+
+@cache
+def _sense_weights(count: int, weight: float) -> list[float]:
+    return [weight / math.sqrt(rank) for rank in range(1, count + 1)]
 
 
 def parse_number(text: str) -> float | None:

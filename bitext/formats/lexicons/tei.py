@@ -7,11 +7,14 @@ from typing import Any
 from lxml import etree
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike, open_bytes
+from bitext.files import PathLike, open_text
 from bitext.formats.lexicons.glosses import glosses_of, parts_of
 from bitext.formats.lexicons.listing import Listing
 from bitext.languages import LanguagePair, parse_pair
 
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_ENTRY_START = re.compile(r"(?=<entry[\s>])")
+_TITLE = re.compile(r"<title(?:\s[^<>]*)?>([^<]*)")
 _SENSE_NUMBER = re.compile(r"\b\d+\. ")
 
 
@@ -73,32 +76,34 @@ def _glosses(entry: Any, english: bool) -> list[tuple[str, int]]:
 
 
 def read_tei(path: PathLike, languages: LanguagePair | None = None) -> Listing:
-    """`languages` serves for a file that does not name its own."""
-    listing = Listing(languages=freedict_languages("", path))
-    with open_bytes(path) as stream:
-        tags = "{*}titleStmt", "{*}entry"
-        events = etree.iterparse(stream, tag=tags, recover=True, resolve_entities=False)
+    """`languages` serves for a file that does not name its own.
+
+    Each entry is parsed alone, so that broken markup costs that entry and no other.
+    """
+    with open_text(path) as file:
+        text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), file.read())
+    header, *entries = _ENTRY_START.split(text)
+    title = _TITLE.search(header)
+    listing = Listing(languages=freedict_languages(title[1] if title else "", path))
+    english = (listing.languages or languages or ("", ""))[1] == "en"
+    parser = etree.XMLParser(resolve_entities=False)
+    line = 1 + header.count("\n")
+    for source in entries:
         try:
-            for _, element in events:
-                if element.tag.endswith("titleStmt"):
-                    title = element.findtext("{*}title") or ""
-                    listing.languages = freedict_languages(title, path)
-                    continue
-                spellings = [
-                    _own_text(spelling).strip()
-                    for form in element.iterfind("{*}form")
-                    for spelling in form.iter("{*}orth")
-                    if spelling.getparent().get("type") != "infl"
-                ]
-                if any(spellings):
-                    english = (listing.languages or languages or ("", ""))[1] == "en"
-                    listing.add_article(spellings, _glosses(element, english))
-                else:
-                    listing.reject(element.sourceline, "an entry with no headword")
-                element.clear()
+            entry = etree.fromstring("".join(source.partition("</entry>")[:2]), parser)
         except etree.XMLSyntaxError as error:
-            raise TwinmineError(f"{path} is not XML: {error}.") from error
-        for fault in events.error_log.filter_from_errors():
-            listing.reject(fault.line, fault.message)
-    listing.malformed.sort()
+            listing.reject(line + (error.lineno or 1) - 1, "an entry that is not well-formed XML")
+        else:
+            spellings = [
+                spelling
+                for form in entry.iterfind("{*}form")
+                for element in form.iter("{*}orth")
+                if element.getparent().get("type") != "infl"
+                if (spelling := _own_text(element).strip())
+            ]
+            if spellings:
+                listing.add_article(spellings, _glosses(entry, english))
+            else:
+                listing.reject(line, "an entry with no headword")
+        line += source.count("\n")
     return listing
