@@ -43,15 +43,16 @@ def main() -> None:
         except BrokenPipeError:
             os._exit(0)
 
-    logging.getLogger("job").disabled = True  # the parent reports its errors
     settings = Settings({"LOG_LEVEL": "ERROR"}, "cmdline")
     settings.setmodule("miner.crawl.settings")
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(JobSpider)
+    logging.getLogger("job").addFilter(lambda _: False)  # the parent reports its errors
     crawler.signals.connect(send, signals.item_scraped)
     process.crawl(crawler, name="job", job=job)
     process.start(install_signal_handlers=False)
-    send({"ended": True})
+    if not crawler.stats.get_value("spider_exceptions/count"):
+        send({"ended": True})
 
 
 if __name__ == "__main__":
