@@ -72,7 +72,7 @@ def pair_with_id(store: Store, pair_id: str) -> StoredPair | None:
 
 def pairs_of_page_pair(store: Store, page_pair: str, languages: str) -> list[StoredPair]:
     source = "sentence_places p CROSS JOIN sentence_pairs s ON s.number = p.pair"
-    rest = "WHERE p.page_pair = ? AND s.languages = ? ORDER BY p.position"
+    rest = "WHERE p.page_pair = ? AND +s.languages = ? ORDER BY p.position"
     return _pairs(store, source, rest, [page_pair, languages])
 
 
@@ -80,7 +80,7 @@ def decided_pairs(store: Store, languages: str, limit: int, offset: int = 0) -> 
     """The reviewed pairs, the latest decision first."""
     rows = store.execute(
         "SELECT max(s.number) FROM reviews r CROSS JOIN sentence_pairs s ON s.id = r.id "
-        "WHERE s.languages = ? AND r.number = (SELECT max(number) FROM reviews WHERE id = r.id) "
+        "WHERE +s.languages = ? AND r.number = (SELECT max(number) FROM reviews WHERE id = r.id) "
         "GROUP BY r.number ORDER BY r.number DESC LIMIT ? OFFSET ?",
         [languages, limit, offset],
     )

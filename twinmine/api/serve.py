@@ -1,6 +1,7 @@
 """`serve`: the workbench, on this machine's loopback address."""
 
 import errno
+import gc
 import os
 import socket
 import threading
@@ -32,6 +33,7 @@ def serve(
 ) -> None:
     """Serve the workbench until interrupted. Once it answers, its address goes to `on_ready`."""
     with suppress(KeyboardInterrupt), serving(store, tm=tm, index=index, port=port) as address:
+        gc.freeze()  # or each full collection walks the lexicons, in the middle of a request
         on_ready(address)
         log.info("The workbench for %s is ready. Press Ctrl-C to stop it.", store)
         while True:

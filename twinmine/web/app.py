@@ -7,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.middleware.base import RequestResponseEndpoint
 
 from bitext.errors import TwinmineError
 from twinmine.web import json_api
@@ -29,7 +30,12 @@ def create_app(workbench: Workbench) -> FastAPI:
         openapi_url="/api/openapi.json",
     )
     app.state.workbench = workbench
-    app.middleware("http")(guard)
+
+    @app.middleware("http")
+    async def answer(request: Request, view: RequestResponseEndpoint) -> Response:
+        with workbench.mirror.answering():
+            return await guard(request, view)
+
     app.mount("/static", StaticFiles(packages=[("twinmine.web", "static")]))
     app.include_router(json_api.router)
     for view in (overview, pages, review, search, words):

@@ -25,6 +25,8 @@ class Mirror:
         self._stamp = self._stamp_of_files()
         self._last_growth = -float("inf")
         self._stopping = threading.Event()
+        self._requests = 0
+        self._idle = threading.Condition()
         with open_store(path) as store:
             self.summary = Summary.read(store)
             self._edition = self._edition_of(store)
@@ -48,6 +50,18 @@ class Mirror:
             self._stopping.set()
             thread.join()
             self.texts.close()
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """Indexing gives way to the enclosed request."""
+        with self._idle:
+            self._requests += 1
+        try:
+            yield
+        finally:
+            with self._idle:
+                self._requests -= 1
+                self._idle.notify()
 
     def _follow(self) -> None:
         next_look = 0.0
@@ -78,7 +92,12 @@ class Mirror:
 
     def _index(self, store: Store) -> bool:
         """Index some more text, and tell whether that was all."""
-        return not all(self.texts.extend(store) for _ in range(_BATCHES_AT_ONCE))
+        for _ in range(_BATCHES_AT_ONCE):
+            with self._idle:
+                self._idle.wait_for(lambda: not self._requests, _SECONDS_BETWEEN_LOOKS)
+            if not self.texts.extend(store):
+                return True
+        return False
 
     def _stamp_of_files(self) -> list[tuple[int, int]]:
         stamps = []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bitext.errors import TwinmineError
 from bitext.files import PathLike
 from bitext.languages import LanguagePair, compatible
+from bitext.progress import log
 from bitext.tokens import Token, fold, tokenize
 from clir.index import Index
 from clir.searcher import Searcher
@@ -30,7 +31,8 @@ class Model:
         self.lexicon = self.bundle.lexicon
         try:
             self._word_model: WordModel | None = WordModel.load(path)
-        except TwinmineError:
+        except TwinmineError as error:
+            log.info("%s Meanwhile the workbench links words by their entries.", error)
             self._word_model = None
         # The first use loads the kernels and numbers the words, which no request should wait for.
         first, second = (" ".join(words[:3]) for words in self.lexicon.words)

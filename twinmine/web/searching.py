@@ -12,6 +12,7 @@ from twinmine.web.translations import back_translations
 Edit = tuple[str, str]  # a word of the query, and a translation
 
 _WORDS_SHOWN = 20
+_CHOICES_SHOWN = 20
 
 
 class Choice(NamedTuple):
@@ -47,7 +48,7 @@ class Search:
         )
 
     def choices(self) -> list[Choices]:
-        found = {}
+        found, edited = {}, {*self.off, *self.added}
         for language, query in self.searcher.translate(self.text, added=self.added).items():
             lexicon = self.searcher.lexicon(language)
             for concept in query[:_WORDS_SHOWN]:
@@ -60,7 +61,8 @@ class Search:
                         (concept.word, option.text) not in self.off,
                         back_translations(lexicon, option.text, language) if lexicon else [],
                     )
-                    for option in concept.alternatives
+                    for place, option in enumerate(concept.alternatives)
+                    if place < _CHOICES_SHOWN or (concept.word, option.text) in edited
                 ]
                 found[concept.word, language] = choices
         used = {(word, c.text.casefold()) for (word, _), own in found.items() for c in own}

@@ -1,6 +1,5 @@
 """The templates and their filters. Everything that passes through them is escaped."""
 
-import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -9,6 +8,7 @@ from unicodedata import category
 from urllib.parse import unquote, urlencode
 
 import jinja2
+import regex
 from babel import Locale, UnknownLocaleError
 
 from bitext.corpus import DEFAULT_MIN_SCORE
@@ -17,7 +17,8 @@ from bitext.store.browsing import StoredPair
 from bitext.tokens import is_unspaced, is_word
 from clir.display import Passage
 
-_WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
+_WEB_ADDRESS = regex.compile(r"(?ai)https?://[^\s\x00-\x1f]+")
+_find_right_to_left = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]").search
 _BANDS = ((0.9, "sure"), (0.7, "likely"), (DEFAULT_MIN_SCORE, "doubtful"), (0, "low"))
 
 
@@ -32,8 +33,15 @@ def address(path: str, *groups: Mapping[str, object], **changes: object) -> str:
     return f"{path}?{urlencode(kept, doseq=True, safe=',')}".removesuffix("?")
 
 
+def direction(text: str, language: str) -> str:
+    """Not `auto`, which a leading Latin name misleads; nor the language's, if left untranslated."""
+    if text and not _find_right_to_left(text):
+        return "ltr"
+    return _direction_of_language(language)
+
+
 @cache
-def direction(language: str) -> str:
+def _direction_of_language(language: str) -> str:
     try:
         return str(Locale.parse(base(language)).text_direction)
     except (UnknownLocaleError, ValueError):

@@ -105,7 +105,7 @@ class Visit:
     def needed_model(self, languages: LanguagePair | None = None) -> Model:
         """The model of these languages, or by default of the chosen pair; failing that, any."""
         models = self.workbench.models
-        chosen = languages or (self.languages if self.catalogues else ("en", "fr"))
+        chosen = languages or self._chosen()
         if model := self.model_for(*chosen):
             return model
         if models and not languages and not self.asked:
@@ -121,7 +121,7 @@ class Visit:
     def needed_shelf(self, number: int | None) -> Shelf:
         """The index of this number, or by default the first that suits the chosen pair."""
         shelves = self.workbench.shelves
-        first, second = self.languages if self.catalogues else ("en", "fr")
+        first, second = self._chosen()
         if not shelves:
             store, index, model = str(self.workbench.path), f"{second}.idx", f"{first}-{second}.tm"
             raise NotYet(
@@ -136,3 +136,9 @@ class Visit:
         if number > len(shelves):
             raise NotFound(f"There is no index {number}: the workbench was given {len(shelves)}.")
         return shelves[number - 1]
+
+    def _chosen(self) -> LanguagePair:
+        """Models and indexes may have languages that the store lacks. The last is an example."""
+        if self.asked:
+            return parse_pair(self.asked)
+        return self.languages if self.catalogues else ("en", "fr")

@@ -8,11 +8,13 @@ from playwright.sync_api import expect
 from bitext.store.database import open_store
 from tests.twinmine.web.stores import ARABIC, FRENCH, HOSTILE, add, id_of
 from twinmine.api.demo import data_folder
+from twinmine.api.training import train
 
 expect.set_options(timeout=30_000)
 
 
 def press(page, *keys):
+    page.wait_for_load_state()
     for key in keys:
         page.keyboard.press(key)
 
@@ -63,6 +65,9 @@ def test_corrections_by_keyboard_reach_the_export(store, start, visit, cli):
         ("Bring a coat.", "Apportez un manteau."),
         FRENCH[0][:2],
     }
+    french = train(store, store.with_name("m.tm"), langs="en,fr", model="ibm1").words[1]
+    assert {"petit", "manteau"} <= set(french)
+    assert not {"grand", "école"} & set(french)
 
 
 def test_an_edit_can_be_cancelled_and_a_decision_undone_later(store, start, visit):
@@ -78,6 +83,18 @@ def test_an_edit_can_be_cancelled_and_a_decision_undone_later(store, start, visi
     expect(page.locator("#queue")).to_contain_text("Nothing has been decided")
     press(page, "u")
     expect(page.locator("#toast")).to_have_text("There is no decision to undo.")
+
+
+def test_a_long_page_pair_is_reviewed_in_place(tmp_path, start, visit):
+    rows = [(f"Room {n}.", f"Chambre {n}.", 0.8) for n in range(300)]
+    pair = add(tmp_path / "corpus.db", "a.test", ("en", "fr"), rows)
+    page = visit(start(tmp_path / "corpus.db"), f"/pages/{pair}?at=260")
+    press(page, "r")
+    expect(page.locator(".pair.low")).to_contain_text(re.compile("Room 260.*rejected", re.DOTALL))
+    expect(page.locator(".current")).to_contain_text("Room 261.")
+    expect(page.locator(".pair")).to_have_count(50)
+    page.get_by_role("link", name="Earlier").click()
+    expect(page.locator(".pair")).to_have_count(250)
 
 
 def test_a_sample_gives_precision_and_the_slider_a_count(store, start, visit):

@@ -44,6 +44,8 @@ async function send(url, body) {
 async function refresh(url = location.href) {
   const page = await load(url);
   const focused = document.activeElement.id;
+  const opened = all("details[id][open]").map((details) => details.id);
+  for (const id of opened) page.getElementById(id)?.setAttribute("open", "");
   for (const region of all("[data-live]")) {
     const fresh = page.getElementById(region.id);
     if (fresh && !fresh.isEqualNode(region)) region.replaceWith(fresh);

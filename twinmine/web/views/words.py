@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
 from bitext.errors import TwinmineError
-from bitext.languages import parse_language
+from bitext.languages import parse_language, parse_pair
 from bitext.store.browsing import pair_with_id
 from bitext.tokens import split_words
 from twinmine.web.concordance import concordance, examples
@@ -91,7 +91,8 @@ def grid(
         if pair and stored is None:
             raise NotFound(f"The store has no sentence pair {pair!r}. Was it mined again?")
         model = visit.needed_model(stored.languages if stored else None)
-    languages = stored.languages if stored else model.lexicon.languages
+    typed = parse_pair(visit.asked) if visit.asked else model.lexicon.languages
+    languages = stored.languages if stored else typed
     texts = stored.texts if stored else (first.strip(), second.strip())
     if (longest := max(len(split_words(text)) for text in texts)) > _GRID_TOKENS:
         raise TwinmineError(f"A grid shows up to {_GRID_TOKENS} tokens a side, not {longest}.")
