@@ -6,6 +6,8 @@ Settings were chosen on NTREX and on the first 10,000 pairs of each news mix; th
 import json
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from aligner.clean.cleaner import Cleaner, Training
 from aligner.clean.faults import FAULTS
 from benchmarks.harness import TWINMINE, Row, Setting, measure
@@ -13,7 +15,7 @@ from benchmarks.spoiling import KINDS, Pair, spoil
 from bitext.files import read_lines
 from bitext.formats.pairs import read_pairs
 
-NEWS_PAIRS = 13_000
+NEWS_PAIRS = 9_000  # after these, the Chinese mix turns from news to textbook sentences
 UNTAUGHT = ("cut short", "shifted")
 
 
@@ -51,7 +53,13 @@ def _command_row(
 
 
 def _untaught_row(language: str, spoiled: Sequence[tuple[Pair, str]]) -> Row:
-    training = Training(faults=[fault for fault in FAULTS if fault.name not in UNTAUGHT])
+    """Two more kinds get no made-up examples, so their classifiers keep their starting weights."""
+
+    def no_examples(batch, side, random):
+        return batch.sides[side], np.zeros(0, np.int64)
+
+    faults = [f._replace(spoil=no_examples) if f.name in UNTAUGHT else f for f in FAULTS]
+    training = Training(faults=faults)
     _, verdicts = Cleaner.learn([pair for pair, _ in spoiled], ("en", language), training)
     figures = _scores(spoiled, [not verdict.reason for verdict in verdicts])
     return Row(f"the same, with {' and '.join(UNTAUGHT)} pairs untaught too", figures)

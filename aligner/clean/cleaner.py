@@ -102,15 +102,18 @@ class Cleaner:
         self, texts: Sequence[Texts], checked: Checked, features: Floats, confidences: Floats | None
     ) -> list[Verdict]:
         sound = _unbroken(checked)
-        posteriors = self.judge.posteriors(
-            features, None if confidences is None else confidences[sound]
-        )
+        posteriors = self.judge.posteriors(features)
         reasons = np.array([fault.reason for fault in self.faults])
         blame = np.zeros((len(texts), len(_SCORE_NAMES)))
         for column, reason in enumerate(_SCORE_NAMES):
             blame[sound, column] = posteriors[:, 1:] @ (reasons == reason)
         scores = np.zeros(len(texts))
-        scores[sound] = np.maximum(posteriors[:, 0].round(4), LOWEST_SCORE)
+        scores[sound] = posteriors[:, 0]
+        if confidences is not None:
+            # The root, because a bead that is not quite right may still be a good pair.
+            doubt = scores * (1 - np.sqrt(np.clip(confidences, 0, 1)))
+            scores, blame[:, 0] = scores - doubt, blame[:, 0] + doubt
+        scores[sound] = np.maximum(scores[sound].round(4), LOWEST_SCORE)
         likeliest = np.array([*_SCORE_NAMES])[blame.argmax(axis=1)]
         likeliest[scores >= DEFAULT_MIN_SCORE] = ""
 

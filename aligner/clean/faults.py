@@ -139,7 +139,13 @@ def _faults_of(side: int) -> list[Fault]:
             partial(_added, at_end=False),
             {f"start gap {own}": 0.5, f"middle gap {own}": 0.5, "bias": -1.0},
         ),
-        Fault("wrong number", NUMBERS, side, _renumbered, {"numbers swapped": 8.0, "bias": -4.0}),
+        Fault(
+            "wrong number",
+            NUMBERS,
+            side,
+            _renumbered,
+            {"numbers swapped": 7.0, "as many strays": 1.0, "strays as wide": 2.0, "bias": -4.0},
+        ),
     ]
 
 
@@ -149,7 +155,7 @@ FAULTS = (
         WRONG,
         1,
         _shifted,
-        {"evidence 1": -1.0, "evidence 2": -1.0, "length misfit": 1.0, "bias": -1.0},
+        {"evidence 1": -1.5, "evidence 2": -1.5, "length misfit": 1.0, "bias": -1.0},
     ),
     *_faults_of(0),
     *_faults_of(1),

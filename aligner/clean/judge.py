@@ -28,7 +28,6 @@ _LENIENCY = 5.0
 _USUAL_SHARE = 0.01  # of each fault, before the corpus has shown its own
 _USUAL_SHARE_WEIGHT = 50  # in pairs
 _MOST_LOG_ODDS = 30
-_ALIGNER_CAUTION = 2.0  # a bead that is not quite right may still be a good pair
 
 
 @dataclass(frozen=True)
@@ -70,16 +69,9 @@ class Judge:
             judge = type(self)(classifiers, judge.shares).with_shares(real)
         return type(self)(judge.classifiers, _normalised(judge.shares * self._lenient(len(real))))
 
-    def posteriors(self, features: Floats, confidences: Floats | None = None) -> Floats:
-        """For each pair, the probability that it is good, and then that it has each fault.
-
-        An aligner's low confidence in a pair caps its prior odds of being good.
-        """
-        joint = self._likelihoods(features) * self.shares
-        if confidences is not None:
-            odds = _ALIGNER_CAUTION * confidences / (1.001 - confidences)
-            joint[:, 0] = np.minimum(joint[:, 0], odds * self.shares[1:].sum())
-        return _normalised(joint)
+    def posteriors(self, features: Floats) -> Floats:
+        """For each pair, the probability that it is good, and then that it has each fault."""
+        return _normalised(self._likelihoods(features) * self.shares)
 
     def _lenient(self, pair_count: int) -> Floats:
         """Factors for the shares. A few pairs say little of those, so there is little to undo."""

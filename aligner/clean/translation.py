@@ -36,6 +36,9 @@ def _root(word: str) -> str:
     return word[0] if "\u3400" <= word[0] <= "\u9fff" else word[:4]
 
 
+_OWN_VIEWS = _beginning, _root
+
+
 def held_out_counts(items: Ints, folds: Ints, count: int, weights: Floats) -> Floats:
     """The summed weight of each item outside each fold: folds by items."""
     within = np.bincount(folds * count + items, weights, FOLDS * count).reshape(FOLDS, count)
@@ -128,7 +131,7 @@ class Translations:
             rare = (np.bincount(tokens)[tokens] <= _RARE) * trust[batch.sides[side].row_numbers()]
             copied = np.bincount(batch.kinds(side), rare * (alike[side].partner >= 0), len(Kind))
             rates[side] = (copied + 1) / (np.bincount(batch.kinds(side), rare, len(Kind)) + 5)
-        views = [View.counted(form_of, batch, links, trust) for form_of in (_beginning, _root)]
+        views = [View.counted(form_of, batch, links, trust) for form_of in _OWN_VIEWS]
         return cls([*views, View.of_lexicon(outside, batch)] if outside else views, rates)
 
     def evidence(
@@ -145,8 +148,10 @@ class Translations:
         for view, numbers in zip(self.views, forms, strict=True):
             tokens, size = own.mapped(numbers), len(view.numbers) + 1
             found = match(tokens, other.mapped(numbers), batch.folds, view.partners[side], size)
-            support += found.support / len(self.views)
-            explained += view.explained[side][folds, tokens.values] / len(self.views)
+            # The corpus's own views are averaged, and an outside one fills in what they leave.
+            weight = 1 - explained if view.form_of not in _OWN_VIEWS else 1 / len(_OWN_VIEWS)
+            support += weight * found.support
+            explained += weight * view.explained[side][folds, tokens.values]
         copying = self.copy_rates[side][batch.kinds(side)]
         alike = match_equal(batch, side, batch.words.cognates, rarity).support
         ratio = support + (1 - explained) * (1 - copying + copying * alike)

@@ -122,7 +122,7 @@ def _named_sides(
 def _words_of(name: str) -> set[str]:
     """The words of a column's name. A tag such as `zh_CN` is one word."""
     words = set()
-    for part in re.findall(r"[^\s()\[\].:/#]+", name):
+    for part in re.findall(r"^(?:url|text)(?=_)|(?!_)[^\s()\[\].:/#]+", name):
         words |= {part} if language_of_tag(part) else set(re.findall(r"[^\d_-]+|\d+", part))
     return words
 

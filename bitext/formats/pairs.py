@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike, open_bytes, read_lines, suffix_of
+from bitext.files import PathLike, is_sqlite, open_bytes, read_lines, suffix_of
 from bitext.formats.columns import Columns
 from bitext.formats.delimited import SAMPLE_LINES, find_delimiter
 from bitext.formats.moses_text import read_parallel
@@ -31,7 +31,6 @@ _KINDS_OF_SUFFIXES: dict[str, Kind] = {
     **dict.fromkeys((".tsv", ".csv"), "table"),
 }
 _KINDS_OF_OPENINGS: dict[Kind, re.Pattern[bytes]] = {
-    "store": re.compile(rb"SQLite format 3"),
     "parquet": re.compile(rb"PAR1\x15"),
     "tmx": re.compile(rb"[\W]{0,8}<(?:[?!].*?<)?tmx[\s>]", re.DOTALL),
     "xliff": re.compile(rb"[\W]{0,8}<(?:[?!].*?<)?xliff[\s>]", re.DOTALL),
@@ -76,6 +75,8 @@ def group_inputs(paths: Sequence[PathLike]) -> list[tuple[Kind, list[PathLike]]]
 
 
 def kind_of(path: PathLike) -> Kind:
+    if is_sqlite(path):
+        return "store"
     with open_bytes(path) as stream:
         opening = stream.read(_OPENING_BYTES)
     if opening.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

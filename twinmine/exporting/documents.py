@@ -38,7 +38,7 @@ def document_record(
     pages = [read_page(store, page_id) or Page("") for page_id in source.pair.pages]
     texts = [shown(page.text) for page in pages]
     judged = list(judged_on_page(store, source.pair.id, languages, selection))
-    spans = [_spans(texts[side], (shown(mined[side]) for mined, _ in judged)) for side in (0, 1)]
+    spans = [_spans(texts[side], [shown(mined[side]) for mined, _ in judged]) for side in (0, 1)]
     return {
         "id": source.pair.id,
         "url": by_language(source.pair.urls),
