@@ -17,8 +17,8 @@ GRAM = "#"  # starts the terms of single characters and pairs, which no word can
 
 # Each of these characters is a syllable with a meaning, and their words' edges are disputed.
 is_syllabic = regex.compile(r"[\p{Han}\p{Hangul}]+").fullmatch
-_find_digit = re.compile(r"\d").search
-_find_han_numeral = re.compile("[〇零十百千万萬亿億]|[一二三四五六七八九]{2}").search
+# A quick test for ASCII digits, and for any script that has numerals of its own.
+_may_hold_numeral = re.compile("[0-9\u0660-\u1dff\u3007-\uffff]").search
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ class Analysis:
 
     def with_values(self, text: str) -> str:
         """The text, and then the plain value of each number that is written another way."""
-        values = [numeral.value for numeral in rewritten_numerals(text, self.language)]
-        return " . ".join([text, *values]) if values else text
+        numerals = rewritten_numerals(text, self.language)
+        return " . ".join([text, *(numeral.value for numeral in numerals)]) if numerals else text
 
     def terms_of_text(self, text: str) -> list[str]:
         return [term for term in self.terms(folded_words(text)) if term]
@@ -59,7 +59,7 @@ class Analysis:
 
 def rewritten_numerals(text: str, language: str) -> list[Numeral]:
     """The numbers whose value differs from their text. A lone Han numeral is taken for a word."""
-    if not (_find_digit(text) or (not text.isascii() and _find_han_numeral(text))):
+    if not _may_hold_numeral(text):
         return []
     return [
         Numeral(value, start, end)

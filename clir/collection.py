@@ -66,7 +66,7 @@ class Collection(Field):
 
     def words_pattern(self, text: str) -> Pattern | None:
         """What finds these very words, one after the other."""
-        terms = self._find(self.analysis.terms_of_text(text))
+        terms = self._find(self.analysis.terms_of_text(text)) if text else ()
         return Pattern(terms) if terms else None
 
     def characters(self, text: str) -> Pattern | None:

@@ -1,18 +1,26 @@
 """Showing a document: its matched words, its best passage, and a word-by-word gloss."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
-from bitext.lexicon import Lexicon
+from bitext.lexicon import Lexicon, Translation
 from bitext.phrases import written
-from bitext.tokens import Token, fold, is_word, tokenize
+from bitext.tokens import Token, fold, is_unspaced, is_word, tokenize
 from clir.analysis import GRAM, rewritten_numerals
 from clir.collection import Collection
 from clir.query import Pattern, Query
 
-_SNIPPET_TOKENS = 36
+_SNIPPET_WIDTH = 200
+_LONGEST_WORD = 20  # by which a snippet's edge may move to reach a space
+_MOST_PLACES = 50
+_CACHED_GLOSSES = 100_000
+_SPACE = re.compile(r"\s")
 _SHOWN_SHARE = 0.25  # of the heaviest weight; lighter alternatives are not marked
-_SNIPPET_SOURCE = 100_000  # characters of a document in which a snippet is sought
+_SNIPPET_SOURCE = 1_000_000  # characters of a document in which a snippet is sought
 
 
 class Match(NamedTuple):
@@ -40,14 +48,37 @@ class Passage(NamedTuple):
         return " ".join(gloss.translation for gloss in self.glosses)
 
 
+class Glosser:
+    """The likeliest translation of each word of a lexicon's second language."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self.gloss = lru_cache(_CACHED_GLOSSES)(self._gloss)
+
+    def _gloss(self, surface: str) -> str:
+        lexicon, word = self._lexicon, fold(surface)
+        if word.isdigit() or not is_word(word):
+            return surface
+        known = [
+            one for one in lexicon.translations(word, lexicon.languages[1], 4) if is_word(one.word)
+        ]
+        best = max(known, key=self._readability).word if known else word
+        return surface if best == word else written(best)
+
+    def _readability(self, found: Translation) -> float:
+        """A merged dictionary brings definitions, which read worse than words seen in real text."""
+        seen = self._lexicon.counts[0][self._lexicon.numbers[0][found.word]] > 0
+        return found.probability * (3 if seen else 1) / (1 + found.word.count(" "))
+
+
 class Display:
     """Presents the texts of one collection for one query."""
 
-    def __init__(self, collection: Collection, query: Query, lexicon: Lexicon | None) -> None:
-        """The lexicon's second language is that of the documents."""
-        self._collection, self._lexicon = collection, lexicon
+    def __init__(self, collection: Collection, query: Query, glosser: Glosser | None) -> None:
+        self._collection, self._glosser = collection, glosser
         self._by_first_term: dict[str, list[tuple[list[str], str, float]]] = defaultdict(list)
         self._runs: list[tuple[str, str, float]] = []
+        self._clues: list[tuple[str, str, float]] = []  # how the matching words start
         most = max((concept.weight for concept in query if concept.alternatives), default=0) / 2
         for concept in query:
             heaviest = max((found.weight for found in concept.alternatives), default=0)
@@ -61,24 +92,44 @@ class Display:
         return Passage(text, tuple(self._matches(text, tokens)), self._glosses(tokens))
 
     def snippet(self, text: str) -> Passage:
-        """The stretch that matches the most of the query, on one line."""
-        text = " ".join(text[:_SNIPPET_SOURCE].split())
-        tokens = tokenize(text)
-        if len(tokens) <= _SNIPPET_TOKENS:
-            return self.passage(text)
-        first = _best_window(tokens, self._matches(text, tokens))
-        start, end = tokens[first].start, tokens[first + _SNIPPET_TOKENS - 1].end
+        """The stretch that matches the most of the query, on one line.
+
+        It is chosen by plain string search, since cutting a long text into words takes long.
+        """
+        width = _SNIPPET_WIDTH // 3 if is_unspaced(text[:_SNIPPET_WIDTH]) else _SNIPPET_WIDTH
+        start, end = 0, len(text)
+        if len(text) > width * 5 // 4:
+            first = _best_window(self._clues_in(text[:_SNIPPET_SOURCE].lower()), width * 4 // 5)
+            start = max(min(first - width // 6, len(text) - width), 0)
+            end = min(start + width, len(text))
+            if start and (
+                space := _SPACE.search(text, start - 1, min(first, start + _LONGEST_WORD))
+            ):
+                start = space.end()
+            if space := _SPACE.search(text, end, end + _LONGEST_WORD):
+                end = space.start()
         before, after = "… " if start else "", " …" if end < len(text) else ""
-        return self.passage(before + text[start:end] + after)
+        return self.passage(before + " ".join(text[start:end].split()) + after)
 
     def _add(self, pattern: Pattern, word: str, weight: float) -> None:
-        terms = [self._collection.terms[term] for term in pattern.terms]
-        weight /= int(self._collection.document_frequencies[list(pattern.terms)].min()) ** 0.25
+        collection = self._collection
+        terms = [collection.terms[term] for term in pattern.terms]
+        weight /= int(min(collection.document_frequencies[term] for term in pattern.terms)) ** 0.25
         if terms[0].startswith(GRAM):
-            run = terms[0].removeprefix(GRAM) + "".join(term[-1] for term in terms[1:])
-            self._runs.append((run, word, weight))
+            clue = terms[0].removeprefix(GRAM) + "".join(term[-1] for term in terms[1:])
+            self._runs.append((clue, word, weight))
         else:
             self._by_first_term[terms[0]].append((terms, word, weight))
+            clue = collection.spelling(pattern.terms[0])[: len(terms[0])]
+        self._clues.append((clue, word, weight))
+
+    def _clues_in(self, text: str) -> list[Match]:
+        found = []
+        for clue, word, weight in self._clues:
+            for start in islice(_places(text, clue), _MOST_PLACES):
+                if not text[start - 1 : start].isalnum() or is_unspaced(clue):
+                    found.append(Match(start, start + len(clue), word, weight))
+        return sorted(found)
 
     def _matches(self, text: str, tokens: list[Token]) -> list[Match]:
         every_term = self._collection.analysis.terms([fold(token.surface) for token in tokens])
@@ -91,9 +142,7 @@ class Display:
             if terms[place : place + len(wanted)] == wanted
         ]
         for run, word, weight in self._runs:
-            start = -1
-            while (start := text.find(run, start + 1)) >= 0:
-                found.append(Match(start, start + len(run), word, weight))
+            found += [Match(start, start + len(run), word, weight) for start in _places(text, run)]
         for value, start, end in rewritten_numerals(text, self._collection.language):
             numbers = self._by_first_term.get(value, ())
             found += [Match(start, end, word, weight) for _, word, weight in numbers]
@@ -106,42 +155,26 @@ class Display:
         return apart
 
     def _glosses(self, tokens: list[Token]) -> tuple[Gloss, ...]:
-        if self._lexicon is None:
+        if self._glosser is None:
             return ()
-        return tuple(
-            Gloss(token.start, token.end, _gloss(self._lexicon, token.surface)) for token in tokens
-        )
+        return tuple(Gloss(start, end, self._glosser.gloss(word)) for word, start, end in tokens)
 
 
-def _gloss(lexicon: Lexicon, surface: str) -> str:
-    word = fold(surface)
-    known = [] if word.isdigit() else lexicon.translations(word, lexicon.languages[1], 4)
-    known = [one for one in known if is_word(one.word)]
-    if not known or not is_word(word):
-        return surface
-    # A merged dictionary brings definitions, which read worse than words seen in real text.
-    seen = lexicon.counts[0]
-    best = max(
-        known,
-        key=lambda one: (
-            one.probability
-            * (1 + 2 * (seen[lexicon.numbers[0][one.word]] > 0))
-            / (1 + one.word.count(" "))
-        ),
-    )
-    return surface if best.word == word else written(best.word)
+def _places(text: str, piece: str) -> Iterator[int]:
+    start = -1
+    while (start := text.find(piece, start + 1)) >= 0:
+        yield start
 
 
-def _best_window(tokens: list[Token], matches: list[Match]) -> int:
-    """The first token of the window in which the query's different words weigh the most."""
-    places = {token.start + k: n for n, token in enumerate(tokens) for k in range(len(token[0]))}
+def _best_window(matches: list[Match], width: int) -> int:
+    """Where the window starts in which the query's different words weigh the most."""
     best_start, best_weight = 0, 0.0
     for number, first in enumerate(matches):
-        start = min(max(places[first.start] - 4, 0), len(tokens) - _SNIPPET_TOKENS)
         weights: dict[str, float] = {}
-        for match in matches[number : number + _SNIPPET_TOKENS]:
-            if match.end <= tokens[start + _SNIPPET_TOKENS - 1].end:
-                weights[match.word] = max(weights.get(match.word, 0), match.weight)
+        for _, end, word, weight in matches[number : number + _MOST_PLACES]:
+            if end > first.start + width:
+                break
+            weights[word] = max(weights.get(word, 0), weight)
         if sum(weights.values()) > best_weight:
-            best_start, best_weight = start, sum(weights.values())
+            best_start, best_weight = first.start, sum(weights.values())
     return best_start

@@ -9,7 +9,7 @@ from bitext.formats.documents import Document
 from bitext.ragged import Floats, Ints
 from clir.collection import Collection
 from clir.query import Concept, Query
-from clir.ranking import Bm25, Ranker, Ranking
+from clir.ranking import Ranker, Ranking
 
 _SHARPNESS = 4  # how much more the first documents count than the later ones
 _NEIGHBOURS = 5
@@ -49,7 +49,7 @@ def alone(document: int) -> Ranking:
 
 def expansion_of(neighbours: Collection) -> Callable[[Document], str]:
     """Gives the telling words of a document's nearest neighbours (Singhal and Pereira 1999)."""
-    ranker = Ranker(neighbours, Bm25(neighbours))
+    ranker = Ranker(neighbours)
 
     def expand(document: Document) -> str:
         counts = Counter(neighbours.analysis.terms_of_text(document.full_text))

@@ -14,7 +14,7 @@ from clir.building import collection_in_memory
 from clir.collection import Collection
 from clir.expansion import telling_terms
 from clir.query import Alternative, Concept, Query
-from clir.ranking import Bm25, Ranker
+from clir.ranking import Ranker
 from clir.translation.plain import same_language
 from clir.translation.units import Unit, split_units
 
@@ -43,7 +43,7 @@ class ParallelCorpus:
             )
             for side, analysis in enumerate([Analysis(language), collection.analysis])
         )
-        self._ranker = Ranker(self.source, Bm25(self.source))
+        self._ranker = Ranker(self.source)
 
     def feedback(self, unit: Unit) -> Concept:
         """What is typical of the partners of the texts that best match a word.

@@ -1,8 +1,9 @@
 """Ranking documents for a query of weighted concepts."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import OrderedDict
+from collections.abc import Callable
+from threading import Lock
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -12,9 +13,12 @@ from clir.collection import Collection
 from clir.postings import Field, Postings
 from clir.query import Concept, Query
 
+Documents = Ints | slice
+
 K1, B = 0.9, 0.4
 
-_LOOKUP_COST = 4  # of finding one document in a posting list, in steps of reading the list
+_COMMON = 0.15  # from this share of the documents on, it is quicker to score them all
+_MOST_KEPT_BYTES = 200_000_000
 _SAMPLED_PER_HIT = 32
 
 
@@ -50,7 +54,7 @@ class Model(Protocol):
 
     def ceiling(self, rarity: float) -> float: ...
 
-    def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats: ...
+    def gain(self, rarity: float, documents: Documents, counts: Floats) -> Floats: ...
 
 
 class Bm25:
@@ -59,7 +63,7 @@ class Bm25:
     def __init__(self, field: Field, k1: float = K1, b: float = B) -> None:
         self._size = len(field)
         relative = field.lengths * (self._size / field.total_length)
-        self._damping = (k1 * (1 - b + b * relative)).astype(np.float32)
+        self._damping = (k1 * (1 - b + b * relative)).clip(min=1e-9).astype(np.float32)
 
     def rarity(self, matches: Matches) -> float:
         frequency = min(matches.document_frequency(), self._size)
@@ -68,8 +72,8 @@ class Bm25:
     def ceiling(self, rarity: float) -> float:
         return rarity
 
-    def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats:
-        return rarity * counts / (counts + self._damping.take(documents))
+    def gain(self, rarity: float, documents: Documents, counts: Floats) -> Floats:
+        return rarity * counts / (counts + self._damping[documents])
 
 
 class Likelihood:
@@ -88,24 +92,39 @@ class Likelihood:
     def ceiling(self, rarity: float) -> float:
         return math.log1p(rarity)
 
-    def gain(self, rarity: float, documents: Ints, counts: Floats) -> Floats:
-        shares = np.minimum(counts / self._lengths.take(documents), 1)
+    def gain(self, rarity: float, documents: Documents, counts: Floats) -> Floats:
+        shares = np.minimum(counts / self._lengths[documents], 1)
         gains: Floats = np.log1p(rarity * shares)
         return gains
 
 
-@dataclass(frozen=True)
-class Ranker:
-    """Term-at-a-time scoring with the MaxScore cut of Turtle and Flood (1995).
+class _Gains(NamedTuple):
+    """What one concept adds to the scores."""
 
-    Rare concepts come first. Once the common ones that remain cannot lift any other document
-    into the top, they are looked up for the contenders alone. The result is the same.
+    documents: Documents
+    values: Floats
+    ceiling: float  # the most that it could add to any
+
+
+class Ranker:
+    """Term-at-a-time scoring. Titles are scored as a field of their own, and added.
+
+    Nearly all the work goes into common words, and those recur from query to query, so what each
+    concept adds to each document is kept for the next time.
     """
 
-    collection: Collection
-    model: Model
-    heading_model: Model | None = None  # titles are scored apart, and added
-    heading_weight: float = 0.0
+    def __init__(
+        self,
+        collection: Collection,
+        model: Callable[[Field], Model] = Bm25,
+        heading_weight: float = 0.0,
+    ) -> None:
+        self.collection = collection
+        self._fields: list[tuple[Field, Model, float]] = [(collection, model(collection), 1.0)]
+        if collection.headings and heading_weight:
+            self._fields.append((collection.headings, model(collection.headings), heading_weight))
+        self._kept: OrderedDict[Concept, list[_Gains]] = OrderedDict()
+        self._kept_bytes, self._lock = 0, Lock()
 
     def rank(self, query: Query, depth: int) -> Ranking:
         return self.rank_with_ideal(query, depth)[0]
@@ -114,77 +133,58 @@ class Ranker:
         """Also the score that no document can pass, were even the missing words in it."""
         if not depth:
             return Ranking(np.zeros(0, np.int64), np.zeros(0)), 1.0
-        steps = list(_steps(query, self.collection, self.model, 1.0))
-        if self.collection.headings and self.heading_model and self.heading_weight:
-            steps += _steps(
-                query, self.collection.headings, self.heading_model, self.heading_weight
-            )
-        ideal = sum(step.ceiling for step in steps)
-        steps = sorted((step for step in steps if step.size), key=lambda step: step.size)
-
-        scores = np.zeros(len(self.collection), np.float32)
-        contenders = None
-        for place, step in enumerate(steps):
-            if step.size > len(scores) // 8 > depth:
-                reach = sum(later.ceiling for later in steps[place:])
-                contenders = _contenders(scores, depth, reach, contenders)
-            if contenders is not None and len(contenders) * _LOOKUP_COST < step.size:
-                documents, counts = _counts_among(step.matches, contenders)
-            else:
-                documents, counts = _counts(step.matches, len(scores))
-            np.add.at(
-                scores, documents, step.weight * step.model.gain(step.rarity, documents, counts)
-            )
+        scores, ideal = np.zeros(len(self.collection), np.float32), 0.0
+        for concept in query:
+            for documents, values, ceiling in self._gains(concept):
+                ideal += ceiling
+                if isinstance(documents, slice):
+                    scores += values
+                else:
+                    np.add.at(scores, documents, values)
         return best(scores, depth), ideal or 1.0
 
-
-class _Step(NamedTuple):
-    """One concept in one field."""
-
-    matches: Matches
-    model: Model
-    weight: float
-    rarity: float
-    ceiling: float  # the most that it can add to a score
-    size: int  # of its postings
-
-
-def _steps(query: Query, field: Field, model: Model, field_weight: float) -> Iterator[_Step]:
-    for concept in query:
-        matches = Matches(concept, [field.match(one.pattern) for one in concept.alternatives])
-        weight, rarity = field_weight * concept.weight, model.rarity(matches)
-        size = sum(len(found.documents) for found in matches.postings)
-        yield _Step(matches, model, weight, rarity, weight * model.ceiling(rarity), size)
+    def _gains(self, concept: Concept) -> list[_Gains]:
+        with self._lock:
+            if gains := self._kept.get(concept):
+                self._kept.move_to_end(concept)
+                return gains
+            gains = self._kept[concept] = [_gains(concept, *field) for field in self._fields]
+            self._kept_bytes += _size(gains)
+            while self._kept_bytes > _MOST_KEPT_BYTES:
+                self._kept_bytes -= _size(self._kept.popitem(last=False)[1])
+            return gains
 
 
-def _counts(matches: Matches, size: int) -> tuple[Ints, Floats]:
+def _size(gains: list[_Gains]) -> int:
+    return sum(1_000 + values.nbytes + getattr(held, "nbytes", 0) for held, values, _ in gains)
+
+
+def _gains(concept: Concept, field: Field, model: Model, field_weight: float) -> _Gains:
+    matches = Matches(concept, [field.match(one.pattern) for one in concept.alternatives])
+    documents, counts = _counts(matches, len(field))
+    weight, rarity = field_weight * concept.weight, model.rarity(matches)
+    values = model.gain(rarity, documents, counts)
+    values *= weight
+    return _Gains(documents, values, weight * model.ceiling(rarity))
+
+
+def _counts(matches: Matches, size: int) -> tuple[Documents, Floats]:
     """The documents that hold a concept, and its weighted count in each."""
-    documents = np.concatenate([found.documents for found in matches.postings], dtype=np.intp)
-    counts = np.concatenate(
-        [found.counts * np.float32(weight) for weight, found in matches.weighted()],
-        dtype=np.float32,
-    )
-    if len(matches.postings) == 1:
+    lists = [found.documents for found in matches.postings]
+    if not lists:
+        return np.zeros(0, np.intp), np.zeros(0, np.float32)
+    documents = np.concatenate(lists, dtype=np.intp)
+    counts = np.concatenate([found.counts for found in matches.postings], dtype=np.float32)
+    weights = np.array([one.weight for one in matches.concept.alternatives], np.float32)
+    counts *= np.repeat(weights, list(map(len, lists)))
+    if len(lists) == 1 and len(documents) < size * _COMMON:
         return documents, counts
-    if len(documents) < size // 16:
-        distinct, places = np.unique(documents, return_inverse=True)
-        sums = np.zeros(len(distinct), np.float32)
-        np.add.at(sums, places, counts)
-        return distinct, sums
     sums = np.zeros(size, np.float32)
     np.add.at(sums, documents, counts)
+    if len(documents) >= size * _COMMON:
+        return slice(None), sums
     distinct = np.flatnonzero(sums > 0)
     return distinct, sums[distinct]
-
-
-def _counts_among(matches: Matches, documents: Ints) -> tuple[Ints, Floats]:
-    sums = np.zeros(len(documents), np.float32)
-    for weight, found in matches.weighted():
-        if len(found.documents):
-            places = np.searchsorted(found.documents, documents.astype(found.documents.dtype))
-            held = found.documents.take(places, mode="clip") == documents
-            sums[held] += found.counts[places[held]].astype(np.float32) * np.float32(weight)
-    return documents[sums > 0], sums[sums > 0]
 
 
 def _leaders(scores: Floats, depth: int) -> Ints:
@@ -198,17 +198,6 @@ def _leaders(scores: Floats, depth: int) -> Ints:
         return documents
     found = scores[documents]
     return documents.compress(found >= np.partition(found, -depth)[-depth])
-
-
-def _contenders(scores: Floats, depth: int, reach: float, among: Ints | None) -> Ints | None:
-    """The documents that could still reach the top by gaining `reach`; None if any could."""
-    known = scores if among is None else scores[among]
-    leaders = _leaders(known, depth)
-    needed = known[leaders].min() * 0.9999 - reach if len(leaders) >= depth else 0
-    if needed <= 0:
-        return among
-    kept = np.flatnonzero(known >= needed)
-    return kept if among is None else among[kept]
 
 
 def best(scores: Floats, depth: int) -> Ranking:

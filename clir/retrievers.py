@@ -9,6 +9,7 @@ from bitext.errors import TwinmineError
 from bitext.lexicon import Lexicon
 from bitext.ragged import Floats
 from clir.collection import Collection
+from clir.display import Display, Glosser
 from clir.expansion import feedback_query
 from clir.index import Index
 from clir.method import CORPUS_METHODS, Method
@@ -98,6 +99,13 @@ class Route:
         languages = self.language, self.collection.language
         return self.resources.lexicon(languages) if self.foreign else None
 
+    @cached_property
+    def _glosser(self) -> Glosser | None:
+        return Glosser(self.lexicon) if self.lexicon else None
+
+    def display(self, query: Query) -> Display:
+        return Display(self.collection, query, self._glosser)
+
     def retriever(self, name: str) -> Retriever:
         if name == "dense":
             return self._dense()
@@ -120,8 +128,7 @@ class Route:
                 return Likelihood(field, method.smoothing)
             return Bm25(field, k1, b)
 
-        headings = model(collection.headings) if collection.headings else None
-        return Ranker(collection, model(collection), headings, method.title_weight)
+        return Ranker(collection, model, method.title_weight)
 
     @cached_property
     def _bridge(self) -> Bridge | None:

@@ -14,7 +14,7 @@ from bitext.ragged import offsets_of
 from bitext.tokens import folded_words
 from bitext.workers import shards_of
 from clir.collection import Collection
-from clir.display import Display, Passage
+from clir.display import Passage
 from clir.expansion import alone, feedback_query
 from clir.index import Index
 from clir.merging import merge, stretched
@@ -52,6 +52,7 @@ class DocumentView(NamedTuple):
     url: str
     title: Passage
     text: Passage
+    lines: int  # of the whole text
 
 
 class Searcher:
@@ -96,12 +97,17 @@ class Searcher:
         with self.index.reading():
             return self._queries(text, self._retrieve([text], 0, edit)[0], edit)
 
-    def search(self, text: str, k: int = 10, *, off: Edits = (), added: Edits = ()) -> Results:
-        """The best `k` documents. Translations can be switched `off`, or `added`."""
+    def search(
+        self, text: str, k: int = 10, *, offset: int = 0, off: Edits = (), added: Edits = ()
+    ) -> Results:
+        """The best `k` documents, less the first `offset`.
+
+        Translations can be switched `off`, or `added`.
+        """
         edit = partial(_edited, list(off), list(added))
         with self.index.reading():
             (found,) = self._retrieve([text], _checked(k), edit)
-            return self._results(self._merged(found, k), self._queries(text, found, edit))
+            return self._results(self._merged(found, k), self._queries(text, found, edit), offset)
 
     def rank(self, text: str, k: int = 1_000) -> list[tuple[str, float]]:
         """The ids and scores of the best `k` documents, without the cost of showing them."""
@@ -123,17 +129,21 @@ class Searcher:
         text: str = "",
         *,
         language: str | None = None,
+        part: slice = slice(None),
         off: Edits = (),
         added: Edits = (),
     ) -> DocumentView:
-        """A whole document with its gloss, and the matches of the query `text`."""
+        """A document, or a `part` of its lines, with its gloss and the matches of `text`."""
         collection, number = self.index.locate(document_id, language)
         code, found = collection.language, collection.document(number)
         query = self.translate(text, off, added)[code] if text else []
-        show = Display(collection, query, self.lexicon(code)).passage
-        return DocumentView(found.id, code, found.url, show(found.title), show(found.text))
+        show, lines = self._routes[code].display(query).passage, found.text.split("\n")
+        shown = show(found.title), show("\n".join(lines[part]))
+        return DocumentView(found.id, code, found.url, *shown, len(lines))
 
-    def more_like(self, document_id: str, k: int = 10, *, language: str | None = None) -> Results:
+    def more_like(
+        self, document_id: str, k: int = 10, *, offset: int = 0, language: str | None = None
+    ) -> Results:
         """The documents of the same language that share the most telling words with this one."""
         collection, number = self.index.locate(document_id, language)
         code = collection.language
@@ -141,7 +151,9 @@ class Searcher:
         documents, scores = self._routes[code].ranker(collection).rank(query, _checked(k) + 1)
         others = np.flatnonzero(documents != number)[:k]
         start = self._starts[list(self._routes).index(code)]
-        return self._results(Ranking(documents[others] + start, scores[others]), {code: query})
+        return self._results(
+            Ranking(documents[others] + start, scores[others]), {code: query}, offset
+        )
 
     def _retrieve(self, texts: Sequence[str], k: int, edit: Edit) -> list[dict[str, Retrieved]]:
         """For each text, what each collection gives."""
@@ -205,11 +217,9 @@ class Searcher:
             for code, one in found.items()
         }
 
-    def _results(self, ranking: Ranking, queries: dict[str, Query]) -> Results:
-        displays = {
-            code: Display(self.index.collections[code], query, self.lexicon(code))
-            for code, query in queries.items()
-        }
+    def _results(self, whole: Ranking, queries: dict[str, Query], offset: int) -> Results:
+        ranking = Ranking(whole.documents[offset:], whole.scores[offset:])
+        displays = {code: self._routes[code].display(query) for code, query in queries.items()}
         hits = []
         for (collection, number), score in zip(
             self._places(ranking), ranking.scores.tolist(), strict=True
@@ -217,7 +227,7 @@ class Searcher:
             found, display = collection.document(number), displays[collection.language]
             shown = display.passage(found.title), display.snippet(found.text)
             hits.append(Hit(found.id, score, found.language, found.url, *shown))
-        return Results(hits, queries, "" if hits else self._why_empty(queries))
+        return Results(hits, queries, "" if len(whole.documents) else self._why_empty(queries))
 
     def _why_empty(self, queries: dict[str, Query]) -> str:
         if not any(queries.values()):

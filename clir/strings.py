@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from bitext.ragged import Ints, Ragged, offsets_of
 
 _LAST_CHARACTER = "\U0010ffff"
+_STRIDE = 16
 
 
 def checked_rows(arrays: Mapping[str, NDArray[Any]], name: str) -> Ragged:
@@ -64,12 +66,11 @@ class SortedStrings(Strings):
     """Strings in the order of their code points."""
 
     def find(self, string: str) -> int | None:
-        place = bisect_left(self, string)
+        place = self._place(string)
         return place if place < len(self) and self[place] == string else None
 
     def starting_with(self, prefix: str) -> range:
-        start = bisect_left(self, prefix)
-        return range(start, bisect_left(self, prefix + _LAST_CHARACTER, start))
+        return range(self._place(prefix), self._place(prefix + _LAST_CHARACTER))
 
     def ending_with(self, suffix: str, by_ending: Ints) -> Ints:
         """`by_ending` numbers the strings in the order that they have when read backwards."""
@@ -79,4 +80,17 @@ class SortedStrings(Strings):
 
         order, wanted = by_ending.data, suffix[::-1]
         start = bisect_left(order, wanted, key=backwards)
+        if start == len(order) or not backwards(order[start]).startswith(wanted):
+            return by_ending[:0]
         return by_ending[start : bisect_left(order, wanted + _LAST_CHARACTER, start, key=backwards)]
+
+    @cached_property
+    def _landmarks(self) -> list[str]:
+        return self.take(np.arange(0, len(self), _STRIDE))
+
+    def _place(self, string: str) -> int:
+        """Most of the bisection runs over a plain list of every few strings."""
+        block = bisect_left(self._landmarks, string)
+        return bisect_left(
+            self, string, max(block - 1, 0) * _STRIDE, min(block * _STRIDE, len(self))
+        )

@@ -9,9 +9,8 @@ from clir.searcher import Searcher
 def query_translator(searcher: Searcher, language: str | None = None) -> Any:
     """A transformer that adds `query_toks`: each query's weighted words in the documents' language.
 
-    Terrier takes these as they are, so they are this index's terms: index there with the same
-    stemmer, or here with `stemmer="none"`. It has no weighted synonyms, so each word's weight is
-    shared among its translations.
+    Retrievers take these as they are, and they are this index's terms: so index with the same
+    stemmer on both sides. Each word's weight is shared among its translations.
     """
     import pyterrier
 

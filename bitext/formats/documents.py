@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, read_lines
-from bitext.formats.fields import Record, first_field, json_records, syntax_of, table_records
+from bitext.formats.fields import Record, first_field, read_records
 from bitext.formats.sgml import read_sgml
 from bitext.languages import language_of_tag
 
@@ -44,19 +44,14 @@ class Document(NamedTuple):
 
     @property
     def full_text(self) -> str:
+        if not (self.title or self.expansion):
+            return self.text
         # The full stops keep pairs of characters from forming across the join.
         return " .\n".join(filter(None, (self.title, self.text, self.expansion)))
 
 
 def read_documents(path: PathLike) -> Iterator[Document]:
-    syntax = syntax_of(path)
-    if syntax == "json":
-        records = json_records(path)
-    elif syntax == "sgml":
-        records = _sgml_records(path)
-    else:
-        records = table_records(path, (*_ID, *_TEXT, *_TITLE), _COLUMNS)
-    for place, record in records:
+    for place, record in read_records(path, _sgml_records, (*_ID, *_TEXT, *_TITLE), _COLUMNS):
         name, text = first_field(record, _ID), first_field(record, _TEXT)
         title = first_field(record, _TITLE) or ""
         if not name or name.isspace():

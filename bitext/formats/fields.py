@@ -1,28 +1,35 @@
-"""Records with named fields, from JSON Lines or from delimited text."""
+"""Records with named fields, from JSON Lines, delimited text or SGML."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any, Literal
+from typing import Any
 
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, read_lines
 from bitext.formats.delimited import read_rows
 from bitext.formats.jsonl import read_json_values
+from bitext.formats.pairs import rereadable
 
 Record = tuple[str, Mapping[str, Any]]  # where it stands in its file, and its fields
 
 _ROWS_BEFORE_HEADER = 5
 
 
-def syntax_of(path: PathLike) -> Literal["json", "sgml", "table"]:
-    if path == "-":
-        return "json"  # a look ahead would use the input up
-    with closing(read_lines(path)) as lines:  # type: ignore[type-var]
-        start = next((line.strip() for line in lines if line.strip()), "")
-    if start.startswith("<"):
-        return "sgml"
-    return "json" if start[:1] == "{" or start.replace(" ", "")[:2] in ("[", "[{") else "table"
+def read_records(
+    path: PathLike,
+    sgml_records: Callable[[PathLike], Iterator[Record]],
+    known: Collection[str],
+    unnamed: Mapping[int, Sequence[str]],
+) -> Iterator[Record]:
+    """A table's header is told by its `known` names. `unnamed` names the cells of one without."""
+    with rereadable(path) as (file,):
+        start = next((line.strip() for line in read_lines(file) if line.strip()), "")
+        if start.startswith("<"):
+            yield from sgml_records(file)
+        elif start[:1] == "{" or start.replace(" ", "")[:2] in ("[", "[{"):
+            yield from _json_records(file)
+        else:
+            yield from _table_records(file, known, unnamed)
 
 
 def field_name(written: str) -> str:
@@ -33,27 +40,24 @@ def field_name(written: str) -> str:
 def first_field(record: Mapping[str, Any], names: Sequence[str]) -> str | None:
     for name in names:
         if (value := record.get(name)) is not None:
-            if isinstance(value, list):
-                return "\n".join(map(str, value))
-            return value if isinstance(value, str) else str(value)
+            return "\n".join(map(str, value)) if type(value) is list else str(value)
     return None
 
 
-def json_records(path: PathLike) -> Iterator[Record]:
+def _json_records(path: PathLike) -> Iterator[Record]:
     keys: tuple[str, ...] = ()
-    names: list[str] = []
+    names = keys
     for place, record in read_json_values(path):
         if not isinstance(record, dict):
             raise TwinmineError(f"{path}, {place}: not a JSON object.")
         if keys != tuple(record):
-            keys, names = tuple(record), list(map(field_name, record))
-        yield place, dict(zip(names, record.values(), strict=True))
+            keys, names = tuple(record), tuple(map(field_name, record))
+        yield place, record if names == keys else dict(zip(names, record.values(), strict=True))
 
 
-def table_records(
+def _table_records(
     path: PathLike, known: Collection[str], unnamed: Mapping[int, Sequence[str]]
 ) -> Iterator[Record]:
-    """Rows under a header that has `known` names, or else named by their number of cells."""
     rows = read_rows(path)
     head = list(islice(rows, 100))
     names: Sequence[str] = ()

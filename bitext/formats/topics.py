@@ -6,7 +6,7 @@ from typing import Any
 
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, read_lines
-from bitext.formats.fields import Record, first_field, json_records, syntax_of, table_records
+from bitext.formats.fields import Record, first_field, read_records
 from bitext.formats.sgml import read_sgml
 from bitext.languages import compatible, language_of_tag
 
@@ -16,6 +16,7 @@ _FIELDS = {
     "desc": ("desc", "description", "topicdescription"),
     "narr": ("narr", "narrative"),
 }
+_KNOWN = {*_ID}.union(*_FIELDS.values())
 _COLUMNS = {2: ("id", "title"), 3: ("id", "title", "desc"), 4: ("id", "title", "desc", "narr")}
 _LABEL = re.compile(r"^(?:Number|Topic|Description|Narrative)\s*:\s*", re.IGNORECASE)
 
@@ -69,16 +70,9 @@ def read_topics(
 ) -> dict[str, str]:
     """Each topic's query, by id. `language` chooses among the versions of an HC4 topic."""
     chosen = parse_fields(fields)
-    syntax = "table" if path == "-" else syntax_of(path)
-    if syntax == "json":
-        records = json_records(path)
-    elif syntax == "sgml":
-        records = _sgml_records(path)
-    else:
-        records = table_records(path, {*_ID}.union(*_FIELDS.values()), _COLUMNS)
     topics: dict[str, str] = {}
     present = set()
-    for place, whole in records:
+    for place, whole in read_records(path, _sgml_records, _KNOWN, _COLUMNS):
         record = {**whole, **_version(whole.get("topics"), language)}
         name = (first_field(record, _ID) or "").strip()
         if len(name.split()) != 1:
@@ -105,12 +99,11 @@ def _version(versions: Any, language: str | None) -> Mapping[str, Any]:
 
 
 def _sgml_records(path: PathLike) -> Iterator[Record]:
-    known = {*_ID}.union(*_FIELDS.values())
     for line, runs in read_sgml(read_lines(path), ["top", "topic"], path):
         record: dict[str, str] = {}
         for tags, text in runs:
             # CLEF puts the language first: <EN-title>. An unclosed field holds all later ones.
             names = [tag.rpartition("-")[2] for tag in tags if tag not in ("b", "i", "em", "p")]
-            if names and names[0] in known:
+            if names and names[0] in _KNOWN:
                 record[names[0]] = f"{record.get(names[0], '')} {_LABEL.sub('', text)}".strip()
         yield f"line {line}", record

@@ -8,7 +8,7 @@ from clir.collection import Collection
 from clir.expansion import telling_terms
 from clir.method import DICTIONARY_METHODS, Method
 from clir.query import Concept, Query, scaled, unstructured
-from clir.ranking import Bm25, Ranker
+from clir.ranking import Ranker
 from clir.resources import Resources
 from clir.translation import dictionary, models
 from clir.translation.blend import blended, heaviest
@@ -48,7 +48,7 @@ class Formulator:
         if source is None or not method.expands("before"):
             return []
         query = same_language(units, source)
-        ranking = Ranker(source, Bm25(source)).rank(query, method.feedback_documents)
+        ranking = Ranker(source).rank(query, method.feedback_documents)
         terms, weights = telling_terms(source, ranking, method.feedback_terms)
         weights = weights * len(units) * method.feedback_weight / (1 - method.feedback_weight)
         pairs = zip(terms.tolist(), weights.tolist(), strict=True)

@@ -53,18 +53,16 @@ def test_embeddings_alone_and_fused(indexed, model):
 
 
 @pytest.mark.extras
-def test_a_pyterrier_pipeline_takes_our_translations(french, model):
-    import pandas
-    import pyterrier
+def test_a_pyterrier_pipeline_takes_our_translations(indexed, model, tmp_path):
+    from pyterrier_pisa import PisaIndex
 
     from clir.terrier import query_translator
 
-    searcher, seen = open_searcher(french, tm=model), []
-    pipeline = query_translator(searcher) >> pyterrier.apply.generic(
-        lambda frame: seen.append(frame) or frame
-    )
-    pipeline(pandas.DataFrame([{"qid": "1", "query": "river"}]))
-    assert list(seen[0]["query_toks"][0]) == ["fleuv"]
+    theirs = PisaIndex(str(tmp_path / "pisa"), stemmer="none", stops="none", threads=1)
+    theirs.index({"docno": name, "text": text} for name, text in FRENCH.items())
+    searcher = open_searcher(indexed(FRENCH, "fr", stemmer="none"), tm=model)
+    found = (query_translator(searcher) >> theirs.bm25()).search("river bank")
+    assert (found["docno"][0], set(found["docno"])) == ("river", {"river", "bank", "money"})
 
 
 @pytest.mark.extras

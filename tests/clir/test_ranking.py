@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -45,14 +46,16 @@ def plain_scores(query, ranking):
 
 
 @given(queries, st.sampled_from([1, 3, 20, 1_000]), st.sampled_from(["bm25", "likelihood"]))
-def test_pruned_ranking_agrees_with_the_formula(collection, query, depth, ranking):
+def test_ranking_agrees_with_the_formula(collection, query, depth, ranking):
     concepts = [
         Concept(
             "", tuple(Alternative(w, p, "", collection.pattern(w)) for w, p in words.items()), *rest
         )
         for words, *rest in query
     ]
-    model = Bm25(collection, 1.2, 0.75) if ranking == "bm25" else Likelihood(collection, 0.3)
+    model = (
+        partial(Bm25, k1=1.2, b=0.75) if ranking == "bm25" else partial(Likelihood, smoothing=0.3)
+    )
     found, ideal = Ranker(collection, model).rank_with_ideal(concepts, depth)
     expected = plain_scores(query, ranking)
     assert found.scores == pytest.approx(np.sort(expected[expected > 0])[::-1][:depth], rel=1e-4)

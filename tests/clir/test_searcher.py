@@ -201,6 +201,7 @@ def test_a_searcher_can_be_steered(french, model):
     searcher = open_searcher(french, tm=model)
     steered = searcher.search("bank", off=[("bank", "banque")], added=[("Bank", "Serre")])
     assert sorted(hit.id for hit in steered.hits) == ["river", "science"]
+    assert searcher.search("bank", 3, offset=1).hits == searcher.search("bank", 3).hits[1:]
     assert searcher.more_like("bank").hits[0].id == "money"
     assert searcher.document("river", "bank").text.matches[0][:2] == (23, 27)
 

@@ -39,7 +39,7 @@ def documents_of(path: PathLike, languages: list[str]) -> Iterator[Document]:
     empty = True
     for document in documents:
         empty = False
-        yield document._replace(language=_language_of(document, languages))
+        yield Document(*document[:4], _language_of(document, languages))
     if empty:
         raise TwinmineError(f"{path} holds no documents.")
 
