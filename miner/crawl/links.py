@@ -14,7 +14,7 @@ from miner.crawl.scope import Scope
 from miner.crawl.sitelist import SiteSpec
 from miner.crawl.sitemaps import Listing
 from miner.crawl.steering import Steering
-from miner.markers import language_of_label, language_of_link
+from miner.markers import language_of_label, language_of_link, languages_in_url
 from miner.urls import resolve, site_of
 
 START, SITEMAP, GUESS, SISTER = "start", "sitemap", "guess", "sister"
@@ -73,6 +73,15 @@ class LinkQueue:
                     if other != self.steering.wanted(named):
                         path = "/".join([*folders[:index], base(other), *folders[index + 1 :]])
                         yield origin_of(url) + path
+
+    def guess_folders(self) -> None:
+        """Try `/fr/` below the start addresses if French has not turned up, since no link may."""
+        self._memory.guessed = True
+        missing = [code for code in self._languages if code not in self._memory.tally.found]
+        folders = [
+            url for url in self._site.urls if url.endswith("/") and not languages_in_url(url)
+        ]
+        self.add(self._guesses((f"{url}{base(code)}/" for url in folders for code in missing), 1))
 
     def _guesses(self, urls: Iterable[str], depth: int) -> Iterator[Entry]:
         for url in map(self.canonical, urls):

@@ -20,6 +20,7 @@ class Memory:
     sitemaps: int = 0
     too_deep: bool = False
     refreshing: bool = False
+    guessed: bool = False  # at the usual folders of the languages that were missing
     asked_cdx: bool = False
     held_until: float = 0.0
     problem: str = ""  # why a start address gave no page

@@ -136,6 +136,7 @@ class Recorder:
         self.skip(entry._replace(role=entry.role.replace(START, "")), "redirects")
         if entry.role == START:
             self._links.scope.widen(url, entry.url)
+            self._links.start([url])
         moved = self._links.steering.entry(url, entry.depth)
         moved = moved._replace(role=entry.role, doubt=entry.doubt, claim=entry.claim or moved.claim)
         self._frontier.add([moved])

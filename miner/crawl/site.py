@@ -31,6 +31,7 @@ from miner.urls import site_of
 
 _TRIES_PER_PAGE = 4  # so that a site of redirects and errors ends too
 _SPARE_TRIES = 1_000
+_PAGES_BEFORE_GUESSING = 50
 _SET_ASIDE_AT_ONCE = 2_000
 
 
@@ -117,6 +118,12 @@ class SiteCrawl:
                 self._heed_sisters()
             reason = self._reason_to_stop()
             entry = self.frontier.first()
+            is_time_to_guess = entry is None or self.memory.pages >= _PAGES_BEFORE_GUESSING
+            if is_time_to_guess and self.memory.pages and not self.memory.guessed:
+                with transaction(store):
+                    self._links.guess_folders()
+                    self._save()
+                continue
             if entry is None:
                 break
             if self._reason_to_leave(entry):

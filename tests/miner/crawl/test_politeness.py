@@ -15,7 +15,9 @@ def gaps(server):
 
 
 def test_every_gap_is_at_least_the_crawl_delay(serve, crawl):
-    rules = "User-agent: *\nCrawl-delay: 2\nDisallow: /.well-known\nDisallow: /sitemap"
+    rules = (
+        "User-agent: *\nCrawl-delay: 2\nDisallow: /.well-known\nDisallow: /sitemap\nDisallow: /*/"
+    )
     site = serve({"/robots.txt": rules, "/": redirect("/a"), "/a": index([])})
     crawl(site.url())
     assert len(site.hits) == 3 and min(gaps(site)) >= 2

@@ -158,3 +158,9 @@ def test_a_start_address_that_redirects_deeper_keeps_the_whole_site(serve, crawl
     routes = folders(2) | {"/": redirect("/en/home/"), "/en/home/": page("en", 9, ["../0.html"])}
     result = crawl(serve(routes).url())
     assert len(result.pages) == 5 and result.note == ""
+
+
+@pytest.mark.parametrize("home", [page("en", 0), redirect("/en/")])
+def test_a_language_that_nothing_links_to_is_looked_for_in_its_usual_folder(serve, crawl, home):
+    site = serve({"/": home, "/en/": page("en", 0), "/fr/": page("fr", 0)})
+    assert sorted(page.language for page in crawl(site.url()).pages) == ["en", "fr"]
