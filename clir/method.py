@@ -47,6 +47,8 @@ class Method:
         _choose("ranking", self.ranking or "bm25", ("bm25", "likelihood"))
         _choose("way to merge", self.merge, ("score", "rank", "round-robin"))
         _choose("expansion", self.expand, ("before", "after"))
+        if self.expands("before") and "mt-query" in self.methods:
+            raise TwinmineError("mt-query translates whole texts, so it can expand only after.")
         self.guesses("auto")
         _check_number("k1", self.k1, 0, 1_000)
         _check_number("title_weight", self.title_weight, 0, 1_000)

@@ -202,6 +202,6 @@ def _leaders(scores: Floats, depth: int) -> Ints:
 
 def best(scores: Floats, depth: int) -> Ranking:
     """The documents with the highest positive scores."""
-    documents = _leaders(scores, depth)
+    documents = _leaders(scores, depth) if depth else np.zeros(0, np.intp)
     documents = documents[np.argsort(-scores[documents], kind="stable")[:depth]]
     return Ranking(documents, scores[documents])

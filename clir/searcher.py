@@ -70,13 +70,9 @@ class Searcher:
         resources.check_models(self.language, list(index.collections))
         if self.method.expands("before") and resources.source_collection is None:
             raise TwinmineError("Expansion before translation needs --source-index.")
-        for name in self.method.weights:
-            if name not in self.method.methods and not any(
-                map(partial(_names, name), index.collections)
-            ):
-                raise TwinmineError(
-                    f"A weight is given for {name}, which this search does not use."
-                )
+        for name in self.method.weights.keys() - self.method.methods:
+            if not any(_names(name, code) for code in index.collections):
+                raise TwinmineError(f"{name} has a weight, but this search does not use it.")
         self._routes = {
             code: Route(index, collection, language or code, self.method, resources)
             for code, collection in index.collections.items()

@@ -7,7 +7,7 @@ from pathlib import Path
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, open_bytes, suffix_of
 from bitext.formats.documents import Document, read_documents
-from bitext.languages import find_compatible, language_name, language_of_tag
+from bitext.languages import base, find_compatible, language_name, language_of_tag
 from bitext.progress import log
 from bitext.records import Page
 
@@ -30,18 +30,26 @@ _NOT_DOCUMENTS = ("queries", "topics", "qrels", "metadata", "scoreddocs", "docpa
 def documents_of(path: PathLike, languages: list[str]) -> Iterator[Document]:
     if Path(path).is_dir():
         documents = _of_folder(Path(path))
-    elif _is_store(path):
-        documents = _of_store(path, languages)
+    elif not Path(path).is_file():
+        documents = read_documents(path)  # a pipe
     else:
         documents = (
-            _of_file(Path(path), str(path)) if Path(path).is_file() else read_documents(path)
+            _of_store(path, languages) if _is_store(path) else _of_file(Path(path), str(path))
         )
-    empty = True
+    count = strangers = 0
     for document in documents:
-        empty = False
-        yield Document(*document[:4], _language_of(document, languages))
-    if empty:
+        language = _language_of(document, languages)
+        count += 1
+        strangers += bool(document.language) and base(document.language) != base(language)
+        yield Document(*document[:4], language)
+    if not count:
         raise TwinmineError(f"{path} holds no documents.")
+    if strangers > count / 10:
+        log.warning(
+            "%s of the %s documents in %s seem to be in other languages. "
+            "Leave --lang out to index each in its own.",
+            *(f"{strangers:,}", f"{count:,}", path),
+        )
 
 
 def _language_of(document: Document, languages: list[str]) -> str:
@@ -53,12 +61,12 @@ def _language_of(document: Document, languages: list[str]) -> str:
     found = document.language or identify(text)
     if not found or (languages and not find_compatible(found, languages)):
         found = guess(text)[0]
-    return (find_compatible(found, languages) or languages[0]) if languages else found or "und"
+    if languages:
+        return find_compatible(found, languages) or languages[0]
+    return base(found) or "und"
 
 
 def _is_store(path: PathLike) -> bool:
-    if not Path(path).is_file():
-        return False
     with open_bytes(path) as file:
         return file.read(15) == b"SQLite format 3"
 
@@ -101,9 +109,11 @@ def _of_folder(folder: Path) -> Iterator[Document]:
         labels = {part.lower().partition(".")[0] for part in relative.parts}
         if suffix in (*_COLLECTION_SUFFIXES, "") and labels & {*_NOT_DOCUMENTS}:
             skipped["topics or judgements"] += 1
-        elif _starts_as_trec(path) or suffix in (*SUFFIXES, *_TEXT_SUFFIXES, ".jsonl", ".tsv"):
+        elif suffix in (".jsonl", ".tsv") or _starts_as_trec(path):
+            yield from read_documents(path)
+        elif suffix in (*SUFFIXES, *_TEXT_SUFFIXES):
             try:
-                yield from _of_file(path, relative.as_posix(), in_folder=True)
+                yield _extracted(path, relative.as_posix())
             except Unreadable as reason:
                 skipped[str(reason)] += 1
         else:
@@ -119,28 +129,36 @@ def _starts_as_trec(path: Path) -> bool:
     return b"<docno>" in start
 
 
-def _of_file(path: Path, name: str, *, in_folder: bool = False) -> Iterator[Document]:
+def _of_file(path: Path, name: str) -> Iterator[Document]:
     """A file of many documents, or one that is a document itself."""
-    suffix = suffix_of(path)
-    if suffix not in _COLLECTION_SUFFIXES and not _starts_as_trec(path):
-        from miner.extract.page import MAX_BYTES, SUFFIXES, Unreadable, extract
+    if suffix_of(path) not in _COLLECTION_SUFFIXES and _is_one_document(path):
+        from miner.extract.page import Unreadable
 
-        plain = suffix in _TEXT_SUFFIXES
-        if (plain and (in_folder or not _is_table(path))) or (not plain and suffix in SUFFIXES):
-            with open_bytes(path) as file:
-                body = file.read(MAX_BYTES + 1)
-            try:
-                page = extract(
-                    path.absolute().as_uri(), body, {"content-type": "text/plain"} if plain else {}
-                )
-            except Unreadable as reason:
-                if in_folder:
-                    raise
-                raise TwinmineError(f"Cannot index {path}: {reason}.") from reason
-            document = _of_page(page, name)
-            yield document._replace(title="") if plain else document
-            return
-    yield from read_documents(path)
+        try:
+            yield _extracted(path, name)
+        except Unreadable as reason:
+            raise TwinmineError(f"Cannot index {path}: {reason}.") from reason
+    else:
+        yield from read_documents(path)
+
+
+def _is_one_document(path: Path) -> bool:
+    from miner.extract.page import SUFFIXES
+
+    if _starts_as_trec(path):
+        return False
+    return not _is_table(path) if suffix_of(path) in _TEXT_SUFFIXES else suffix_of(path) in SUFFIXES
+
+
+def _extracted(path: Path, name: str) -> Document:
+    from miner.extract.page import MAX_BYTES, extract
+
+    with open_bytes(path) as file:
+        body = file.read(MAX_BYTES + 1)
+    if suffix_of(path) not in _TEXT_SUFFIXES:
+        return _of_page(extract(path.absolute().as_uri(), body), name)
+    page = extract(path.absolute().as_uri(), body, {"content-type": "text/plain"})
+    return _of_page(page, name)._replace(title="")  # that is only its first line
 
 
 def _is_table(path: Path) -> bool:
