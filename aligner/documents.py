@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from aligner.decoding import beads_by_document
-from aligner.records import DocumentPair, Settings
+from aligner.records import DocumentPair, Settings, expected_pairs
 from aligner.resorting import LEAST_GAIN, propose_orders, reordered
 from aligner.rounds import Outcome, run_rounds
 from bitext.formats.beads import Bead
@@ -31,7 +31,7 @@ def align_documents(
     resorted = [(pairs[number][0], document) for number, (document, _) in moved.items()]
     proposals = _results(run_rounds(resorted, settings, workers, outcome.learned))
     for (number, (_, old)), (beads, log_odds) in zip(moved.items(), proposals, strict=True):
-        if _expected_pairs(beads) >= _expected_pairs(results[number].beads) + LEAST_GAIN:
+        if expected_pairs(beads) >= expected_pairs(results[number].beads) + LEAST_GAIN:
             restored = [bead._replace(second=tuple(old[n] for n in bead.second)) for bead in beads]
             results[number] = Aligned(restored, log_odds)
     return results
@@ -40,7 +40,3 @@ def align_documents(
 def _results(outcome: Outcome) -> list[Aligned]:
     beads = beads_by_document(outcome.path, outcome.likely, outcome.sides)
     return list(map(Aligned, beads, outcome.log_odds.tolist()))
-
-
-def _expected_pairs(beads: list[Bead]) -> float:
-    return sum(bead.probability for bead in beads if bead.first and bead.second)

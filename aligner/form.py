@@ -20,7 +20,7 @@ _PRIOR_BEADS = 30
 _SHAPE_DECAY = 0.15  # for each sentence beyond one a side
 _PRIOR_OPENING, _PRIOR_CHANCES = 0.01, 100
 _PRIOR_EXTENSION, _PRIOR_GAPS = 0.6, 10
-_MOST_OPENING, _MOST_EXTENSION = 0.2, 0.8
+_MOST_OPENING, _MOST_EXTENSION = 0.2, 0.9
 
 
 class _Runs(NamedTuple):
@@ -48,10 +48,12 @@ class Form:
         for k, side in enumerate(sides):
             matched = beads.coverage(k, len(side))
             joined = beads.coverage(k, len(side), without_last=True)
-            self._runs.append(_runs(side, self._lengths, k, *join_scores(side, matched, joined)))
+            join, cut = join_scores(side, matched, joined)
             judged = (side.lengths > 0) * float(total > 0)
             unmatched = (1 - matched) * judged
-            alone.append(alone_scores(side, unmatched, judged))
+            unpaired, paired = alone_scores(side, unmatched, judged)
+            self._runs.append(_runs(side, self._lengths, k, join + paired, cut + paired))
+            alone.append(unpaired)
             costs.append(_gap_costs(unmatched, total))
         self._shape_scores += np.log1p(-np.exp(costs[0][0]) - np.exp(costs[1][0]))
         self.gaps = Gaps(alone[0], alone[1], np.array(costs))

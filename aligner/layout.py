@@ -71,12 +71,11 @@ def join_scores(side: Side, matched: Floats, joined: Floats) -> tuple[Floats, Fl
     return join, cut * ~side.walls
 
 
-def alone_scores(side: Side, alone: Floats, judged: Floats) -> Floats:
-    """For each sentence: how much its kind speaks for having no partner, as a caption's does."""
+def alone_scores(side: Side, alone: Floats, judged: Floats) -> tuple[Floats, Floats]:
+    """For each sentence: the scores if it has no partner, as a caption often has, and if it has."""
     classes = side.endings // 2 * (len(_LENGTH_CLASSES) + 1)
     classes += np.digitize(side.lengths, _LENGTH_CLASSES)
-    unpaired, paired = _class_scores(classes, alone, judged, np.ones(len(side)))
-    return unpaired - paired
+    return _class_scores(classes, alone, judged, np.ones(len(side)))
 
 
 def _class_scores(

@@ -17,6 +17,7 @@ from bitext.ragged import Floats
 from bitext.workers import Workers
 
 _FLATTENING = 0.4  # of the first scores, so that the short list holds every plausible bead
+_CALIBRATION = 0.8  # of the final scores, whose parts overlap and so overstate the odds
 
 
 class Solution(NamedTuple):
@@ -53,7 +54,7 @@ class Model(NamedTuple):
             short_list, listed, _ = likely_beads(band, scores, self.form.gaps)
             scores.fill(-np.inf)
             scores.flat[listed] = form_scores.flat[listed] + self._content(short_list)
-        beads, places, totals = likely_beads(band, scores.copy(), self.form.gaps)
+        beads, places, totals = likely_beads(band, scores * _CALIBRATION, self.form.gaps)
         content = scores.flat[places] - form_scores.flat[places]
 
         real = first.lengths[beads.start0] > 0

@@ -54,6 +54,10 @@ def sentences_of(document: Document) -> list[str]:
     return [sentence for passage in document for sentence in passage.sentences]
 
 
+def expected_pairs(beads: Sequence[Bead]) -> float:
+    return sum(bead.probability for bead in beads if bead.first and bead.second)
+
+
 @dataclass(frozen=True)
 class Alignment:
     """Two documents' sentences, and the beads that hold each of them once."""

@@ -21,7 +21,7 @@ from bitext.ragged import Floats, Ints, offsets_of
 
 # Tokens are not independent, and the two directions tell much the same.
 _BAG_WEIGHT, _ORDER_WEIGHT = 0.4, 0.5
-_SMOOTHING = 1.0
+_SMOOTHING = 2.0
 _TRUST = 0.92
 _LEAST_PROBABILITY = 0.01
 _ANYWHERE = 0.2  # the share of translations that ignore the order of words

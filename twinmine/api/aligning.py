@@ -6,7 +6,15 @@ from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from aligner.blocks import Splitter
-from aligner.records import Alignment, Document, Method, Passage, Settings, sentences_of
+from aligner.records import (
+    Alignment,
+    Document,
+    Method,
+    Passage,
+    Settings,
+    expected_pairs,
+    sentences_of,
+)
 from bitext.embeddings import load_encoder
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, check_output, open_bytes, read_lines, suffix_of, write_text
@@ -21,7 +29,7 @@ Format = Literal["beads", "ladder", "tsv", "tmx"]
 
 MAX_SENTENCES = 1_000_000  # in one document
 _SURE = 0.9
-_UNRELATED = -3.0  # log odds
+_LITTLE = 0.4  # of the shorter document's sentences
 _SAMPLE_SENTENCES = 30
 
 
@@ -87,8 +95,10 @@ def align_batch(
     with threads(workers) as pool:
         aligned = align_documents([(a.document, b.document) for a, b in texts], settings, pool)
     alignments = []
-    for job, (a, b), (beads, log_odds), chosen in zip(listed, texts, aligned, formats, strict=True):
-        if log_odds < _UNRELATED:
+    for job, (a, b), (beads, _), chosen in zip(listed, texts, aligned, formats, strict=True):
+        if expected_pairs(beads) < _LITTLE * min(
+            len(sentences_of(text.document)) for text in (a, b)
+        ):
             log.warning("%s and %s have little in common. Are they translations?", *job[:2])
         lines = a.lines, b.lines
         alignment = Alignment(
