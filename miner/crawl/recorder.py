@@ -180,10 +180,11 @@ class Recorder:
         fingerprint = fingerprint_of(page)
         same_as = self._frontier.address_with_text(fingerprint)
         memory.pages += 1
-        memory.traps.observe(entry.url, entry.doubt, same_as)
         steering.observe(entry, page)
         self._frontier.close(entry, State.DONE, fingerprint)
+        known = memory.addresses
         self._follow(entry, page, REPEAT if same_as else steering.doubt_cast_by(page))
+        memory.traps.observe(entry.url, entry.doubt, same_as, leads_on=memory.addresses > known)
         if not entry.variant and (not entry.claim or entry.role == START):
             own = steering.wanted(page.language)
             others = [language for language in self._run.languages if language != own]

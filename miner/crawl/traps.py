@@ -9,8 +9,9 @@ from bitext.records import Page
 REPEAT = "repeat"  # the doubt about a link on a page that says nothing new
 TRAP = "in a trap"
 
-_PAGES_PER_SHAPE = 100
-_PAGES_IN_ALL = 1_000
+_RUN_PER_SHAPE = 1_000
+_RUN_IN_ALL = 5_000
+_WEIGHT_OF_LEADING_ON = 10  # a page that names new addresses; a mere set of copies ends by itself
 _MOST_SHAPES = 50
 _PAGES_TO_LEARN_FROM = 3
 _VARYING = re.compile(r"(?<==)[^&]*|(?<![^\W_])[^\W\d_]*\d[^\W_]*")
@@ -42,24 +43,25 @@ class Traps:
     suspects: dict[str, list[str]] = field(default_factory=dict)  # parameters that change nothing
     session_parameters: list[str] = field(default_factory=list)
 
-    def observe(self, url: str, doubt: str, same_as: str | None) -> None:
+    def observe(self, url: str, doubt: str, same_as: str | None, *, leads_on: bool) -> None:
         """Note a page. `same_as` is an earlier address with the same fingerprint."""
         if same_as:
             self._learn_session_parameter(url, same_as)
         if doubt != REPEAT:
             return
-        self.run = self.run + 1 if same_as else 0
+        weight = _WEIGHT_OF_LEADING_ON if leads_on else 1
+        self.run = self.run + weight if same_as else 0
         shape = _shape(url)
-        length = self.runs.pop(shape, 0) + 1
+        length = self.runs.pop(shape, 0) + weight
         if same_as:
             self.runs[shape] = length
         if len(self.runs) > _MOST_SHAPES:
             del self.runs[next(iter(self.runs))]
-        if max(self.runs.get(shape, 0) - _PAGES_PER_SHAPE, self.run - _PAGES_IN_ALL) >= 0:
+        if max(self.runs.get(shape, 0) - _RUN_PER_SHAPE, self.run - _RUN_IN_ALL) >= 0:
             self.found.append(shape)
 
     def holds(self, url: str, doubt: str) -> bool:
-        return doubt == REPEAT and (self.run >= _PAGES_IN_ALL or _shape(url) in self.found)
+        return doubt == REPEAT and (self.run >= _RUN_IN_ALL or _shape(url) in self.found)
 
     def _learn_session_parameter(self, url: str, same_as: str) -> None:
         """A token that makes no difference to several different pages is a session id."""

@@ -138,3 +138,13 @@ def test_small_sites_finish_before_a_slow_one_and_a_dead_one_stops_nothing(serve
     assert result.finished[-1] == f"127.0.0.1:{slow.server_address[1]}"
     assert len(result.finished) == 7 and len(result.pages) == 41 + 5 * 5
     assert result.notes["nowhere.invalid"] == "http://nowhere.invalid/: cannot connect"
+
+
+def test_many_copies_are_no_trap(serve, crawl):
+    copies = {f"/{n}": page("en", "copy") for n in range(150)} | {"/150": page("fr", 0)}
+    lists = {f"/list{n}": page("en", "list") for n in range(2)}
+    site = serve(copies | {"/": index(["/list0"])} | lists)
+    site.routes["/list0"] += '<a href="/list1"></a>'
+    site.routes["/list1"] += "".join(f'<a href="{url}"></a>' for url in copies)
+    result = crawl(site.url())
+    assert result.targets >= set(copies) and result.note == ""
