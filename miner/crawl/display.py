@@ -27,10 +27,8 @@ class Display:
         self._pairs: int | None = None
         self._reports: deque[Mapping[str, float]] = deque(maxlen=_REPORTS_IN_RATE)
         self._last_line = time.monotonic()
-        self._live = None
-        if log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
-            console = Console(stderr=True)
-            self._live = Live(console=console, transient=True, auto_refresh=False)
+        self._on_terminal = log.isEnabledFor(logging.INFO) and sys.stderr.isatty()
+        self._live: Live | None = None
 
     def finish_site(self) -> None:
         """Make way for whatever the caller shows while it mines the site."""
@@ -41,11 +39,14 @@ class Display:
     def hide(self) -> None:
         if self._live:
             self._live.stop()
+            self._live = None  # started again, it would erase what was printed meanwhile
 
     def show(self, report: Mapping[str, float]) -> None:
         self._reports.append(report)
-        if self._live:
-            self._live.start()
+        if self._on_terminal:
+            if self._live is None:
+                self._live = Live(console=Console(stderr=True), transient=True, auto_refresh=False)
+                self._live.start()
             self._live.update(Text(self.line()), refresh=True)
         elif time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
             self._last_line = time.monotonic()
@@ -58,7 +59,7 @@ class Display:
         seconds = last["time"] - first["time"]
         rate = (last["requests"] - first["requests"]) / seconds if seconds else 0.0
         parts = [
-            f"Crawling: {self._finished:,} of {self._sites:,} sites done",
+            f"{self._finished:,}/{self._sites:,} sites crawled",
             f"{last['pages']:,} pages",
             f"{self._pairs:,} pairs",
             f"{rate:.1f} pages/s",
@@ -66,7 +67,7 @@ class Display:
         ]
         if rate:
             left = max(last["left"] / rate, last["least_seconds"])
-            parts.append(f"{timedelta(seconds=round(left))} left for the known addresses")
+            parts.append(f"{timedelta(seconds=round(left))} or more left")
         return ", ".join(parts)
 
     def _disk_used(self) -> int:

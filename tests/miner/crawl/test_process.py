@@ -157,6 +157,6 @@ def test_the_display_shows_pages_pairs_rate_disk_and_time_left(tmp_path):
         report = {"pages": 10 * second, "requests": 10 * second, "left": 900, "least_seconds": 0}
         display.show(report | {"time": second})
     assert display.line() == (
-        "Crawling: 1 of 3 sites done, 50 pages, 1,234 pairs, 10.0 pages/s, 2.5 MB on disk, "
-        "0:01:30 left for the known addresses"
+        "1/3 sites crawled, 50 pages, 1,234 pairs, 10.0 pages/s, 2.5 MB on disk, "
+        "0:01:30 or more left"
     )
