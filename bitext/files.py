@@ -7,7 +7,7 @@ import sqlite3
 import sys
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
@@ -74,6 +74,11 @@ def read_lines(path: PathLike) -> Iterator[str]:
                     f"{path}, line {number}: longer than the limit of {len(line):,} characters."
                 )
             yield line.rstrip("\r\n")
+
+
+def as_paths(paths: PathLike | Sequence[PathLike] | None) -> list[PathLike]:
+    """A list, from the one path, several or none that a user may pass."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths or ())
 
 
 def suffix_of(path: PathLike) -> str:

@@ -9,7 +9,7 @@ from bitext.store.database import open_store
 from bitext.store.page_pairs import read_page_pairs
 from miner.extract.page import extract
 
-DATA = Path(__file__).parent.parent / "data"
+DATA = Path(__file__).resolve().parent.parent / "data"
 SITE = DATA / "site"
 
 

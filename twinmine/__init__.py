@@ -25,6 +25,11 @@ _HOMES = {
     "links": "twinmine.api.training",
     "lookup": "twinmine.api.lookup",
     "index": "twinmine.api.indexing",
+    "search_topics": "twinmine.api.searching",
+    "open_searcher": "twinmine.api.searching",
+    "evaluate": "twinmine.api.evaluation",
+    "experiment": "twinmine.api.experiments",
+    "query_translator": "clir.terrier",
     "search": "twinmine.api.searching",
 }
 __all__ = sorted(_HOMES)

@@ -1,5 +1,6 @@
 """The command line: gathers the commands, shows the log, and turns failures into one message."""
 
+import gc
 import importlib
 import logging
 import os
@@ -52,6 +53,7 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # Our matrices are small or sparse: BLAS threads would only spin beside our own workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # we make many objects and few cycles
     try:
         build_app()(prog_name="twinmine")
     except TwinmineError as error:

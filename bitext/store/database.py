@@ -54,16 +54,16 @@ def open_store(
 @contextmanager
 def transaction(store: Store) -> Iterator[None]:
     """All of the enclosed writes, or none. An inner transaction joins the outer one."""
-    if store.conn.in_transaction:
+    if store.in_transaction:
         yield
         return
-    store.conn.execute("BEGIN IMMEDIATE")
+    store.execute("BEGIN IMMEDIATE")
     try:
         yield
     except BaseException:
-        store.conn.rollback()
+        store.rollback()
         raise
-    store.conn.commit()
+    store.commit()
 
 
 def _create_tables(store: Store) -> None:
@@ -71,7 +71,7 @@ def _create_tables(store: Store) -> None:
     modules = pkgutil.iter_modules(store_package.__path__, f"{store_package.__name__}.")
     schemas = [getattr(importlib.import_module(module.name), "SCHEMA", "") for module in modules]
     store.execute("PRAGMA journal_mode = WAL")
-    store.conn.executescript(
+    store.executescript(
         f"BEGIN IMMEDIATE; {''.join(schemas)} PRAGMA application_id = {_APPLICATION_ID};"
         f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
     )

@@ -75,7 +75,7 @@ def replace_page_pairs(
     )
     for table in ("unpaired", "naming_rules"):
         store.execute(f"DELETE FROM {table} WHERE site = ? AND languages = ?", [site, joined])
-    store.conn.executemany(
+    store.executemany(
         "INSERT OR REPLACE INTO page_pairs VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
         (
             (
@@ -86,11 +86,11 @@ def replace_page_pairs(
             for pair in pairs
         ),
     )
-    store.conn.executemany(
+    store.executemany(
         "INSERT OR REPLACE INTO unpaired VALUES (?, ?, ?, ?)",
         ((page, joined, site, reason) for page, reason in unpaired.items()),
     )
-    store.conn.executemany(
+    store.executemany(
         "INSERT INTO naming_rules VALUES (?, ?, ?, ?, ?)", ((site, joined, *rule) for rule in rules)
     )
 

@@ -60,7 +60,7 @@ def skipped_row(site: str, url: str, reason: str, variant: str = "") -> PageRow:
 
 
 def write_rows(store: Store, rows: Iterable[PageRow]) -> None:
-    store.conn.executemany("INSERT OR REPLACE INTO pages VALUES (?,?,?,?,?,?,?,?,?,?)", rows)
+    store.executemany("INSERT OR REPLACE INTO pages VALUES (?,?,?,?,?,?,?,?,?,?)", rows)
 
 
 def write_unless_lost(store: Store, rows: Iterable[PageRow]) -> None:
@@ -74,7 +74,7 @@ def delete_pages_under(store: Store, site: str, prefix: str, keep: Container[str
     """Delete the site's pages whose address starts with `prefix` and is not in `keep`."""
     rows = store.execute("SELECT url FROM pages WHERE site = ?", [site]).fetchall()
     gone = [(site, url) for (url,) in rows if url.startswith(prefix) and url not in keep]
-    store.conn.executemany("DELETE FROM pages WHERE site = ? AND url = ?", gone)
+    store.executemany("DELETE FROM pages WHERE site = ? AND url = ?", gone)
 
 
 def unpack_page(content: bytes) -> Page:

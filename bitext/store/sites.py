@@ -70,7 +70,7 @@ def set_funnel(
     key = site, stage, languages
     with transaction(store):
         store.execute("DELETE FROM funnel WHERE site = ? AND stage = ? AND languages = ?", key)
-        store.conn.executemany(
+        store.executemany(
             "INSERT INTO funnel VALUES (?, ?, ?, ?, ?)", [(*key, *row) for row in outcomes.items()]
         )
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from bitext.ragged import Bools, Floats, Ints
-from miner.pair.evidence import Candidates
+from miner.pair.evidence import WAYS, Candidates
 
 _PROPOSALS = {"name": 5.0, "rule": 5.0, "hreflang": 5.0, "switcher": 4.0, "parent": 3.0}
 _LIKENESS = {
@@ -24,44 +24,55 @@ _LIKENESS = {
 }
 _LEADS = {"likeness": 0.4, "blocks": 0.8, "words": 1.0, "opening": 0.5, "cognates": 1.3}
 _BESIDE_WORDS = 0.1  # what cognates are still worth once a lexicon carries them across too
-_ALIGNMENT = 4.0
+_ALIGNMENT = 1.5
+_UNRELATED = 0.25  # an alignment score below this outweighs even a naming rule
 # What true pairs show at the least, so that a site with none cannot set its own standard.
-_LEAST_USUAL = {"words": 0.3, "opening": 0.2, "cognates": 0.2, "fit": 0.3, "alignment": 0.7}
+_LEAST_USUAL = {"words": 0.3, "opening": 0.2, "cognates": 0.2, "fit": 0.3, "alignment": 0.85}
 _NOISE = 0.05  # in a cosine
 _FEWEST_SURE = 5
-_USUAL_SHARE_TRUE = 0.8  # of the pairs in which each page is the other's best
+_DOUBT = 3.5  # the best of a page's false candidates reaches about this by chance
+_USUAL_SHARE_TRUE = 0.7  # of the one-to-one pairs
 
 
 def log_odds(candidates: Candidates, sure: Bools) -> Floats:
     evidence = candidates.evidence
-    measures = _against_usual(candidates, sure)
     worth = {"cognates": _BESIDE_WORDS if "words" in evidence else 1.0}
-    likeness = 2.5 + sum(
-        weight * worth.get(name, 1.0) * measures[name]
-        for name, weight in _LIKENESS.items()
-        if name in measures
-    )
-    proposed = np.max([weight * evidence[way] for way, weight in _PROPOSALS.items()], axis=0)
-    leads = _leads(candidates, likeness + proposed)
-    lead = sum(_LEADS[name] * worth.get(name, 1.0) * values for name, values in leads.items())
-    candidates.evidence["_f"] = measures | {k + "_lead": v for k, v in leads.items()}
-    return 1.2 + 0.4 * np.minimum(likeness, 6) + lead + proposed
+
+    def weighed(measures: dict[str, Floats], weights: dict[str, float]) -> Floats:
+        terms = [weights[name] * worth.get(name, 1.0) * measures[name] for name in sorted(measures)]
+        return np.sum(terms, axis=0)
+
+    likeness = 2.5 + weighed(_against_usual(candidates, sure), _LIKENESS)
+
+    def total(proposed: Floats) -> Floats:
+        leads = weighed(_leads(candidates, likeness + proposed), _LEADS)
+        return 1.5 + 0.4 * np.minimum(likeness, 6) + leads + proposed
+
+    unaided = total(np.zeros(len(candidates)))
+    return total(np.max([_proposal(evidence[w], _PROPOSALS[w], unaided) for w in WAYS], axis=0))
+
+
+def _proposal(proposed: Floats, weight: float, unaided: Floats) -> Floats:
+    """A way of proposing pairs counts as far as, on this site, the pages themselves bear it out."""
+    trust = (expit(unaided - _DOUBT) @ (proposed == 1) + 2) / ((proposed == 1).sum() + 2)
+    return proposed * max(0.0, weight + 4 * float(np.log(min(1.0, trust / 0.7))))
 
 
 def with_prior(odds: Floats, matched: Bools) -> Floats:
     """The odds, lowered as far as the site's best matches turn out to be mostly false."""
     shift = 0.0
     for _ in range(20):
-        share = (expit(odds[matched] + shift).sum() + 1) / (matched.sum() + 2)
+        share = (expit(odds[matched] + shift - _DOUBT).sum() + 1) / (matched.sum() + 2)
         shift = min(0.0, float(logit(share) - logit(_USUAL_SHARE_TRUE)))
-    return odds + shift
+    return odds + 1.5 * shift  # the odds of the best false matches are overconfident
 
 
 def with_alignment(odds: Floats, alignment_scores: Floats) -> Floats:
     """The odds after some pairs were aligned. The score of the others is NaN."""
     aligned = ~np.isnan(alignment_scores)
     usual = _usual("alignment", alignment_scores, aligned & (odds > 2))
-    return odds + _ALIGNMENT * np.nan_to_num(alignment_scores - usual)
+    unaligned = np.maximum(_UNRELATED - alignment_scores, 0)
+    return odds + np.nan_to_num(_ALIGNMENT * (alignment_scores - usual + 0.4) - 20 * unaligned)
 
 
 def _usual(name: str, values: Floats, sure: Bools) -> float:

@@ -14,9 +14,10 @@ from miner.pair.sides import choose_side, is_copy
 from miner.pair.site import Profile
 from miner.pair.verdicts import Pairing, record_verdicts
 
-_SURE = 1.5  # log-odds
+_SURE = 1.8  # log-odds
 _WORTH_CHECKING = -4.0
 _MOST_PASSES = 3
+_BOTH = 0.2  # of a page's prose
 _SETTLED = 0.05  # the share of sure pairs that may still change
 
 
@@ -57,10 +58,13 @@ class Pairer:
     def sure_pairs(self) -> list[tuple[Page, Page]]:
         return [self._pages(pair) for pair in self._sure]
 
+    def promising_pairs(self) -> list[tuple[Page, Page]]:
+        """The pairs that look sure, if the site has twins at all. Aligning them will tell."""
+        return self._pairs_where(self._matched & (self._odds >= _SURE))
+
     def likely_pairs(self) -> list[tuple[Page, Page]]:
         """The one-to-one pairs that are sure, or doubtful and so worth aligning."""
-        pairs = self._candidates.pairs()
-        return [self._pages(pairs[i]) for i in np.flatnonzero(self._matched)]
+        return self._pairs_where(self._matched)
 
     def conclude(self, alignment_scores: Sequence[float]) -> Pairing:
         """The verdicts, given how well each of `likely_pairs` turned out to align."""
@@ -68,6 +72,10 @@ class Pairer:
         aligned[self._matched] = alignment_scores
         final = odds.with_prior(odds.with_alignment(self._odds, aligned), self._matched)
         return record_verdicts(self._sides, self._candidates, final, aligned)
+
+    def _pairs_where(self, chosen: Bools) -> list[tuple[Page, Page]]:
+        pairs = self._candidates.pairs()
+        return [self._pages(pairs[i]) for i in np.flatnonzero(chosen)]
 
     def _profiles(self, pair: tuple[int, int]) -> tuple[Profile, Profile]:
         return self._sides[0].profiles[pair[0]], self._sides[1].profiles[pair[1]]
@@ -84,7 +92,15 @@ class Pairer:
         order = np.argsort(-self._odds, kind="stable")
         for candidate in order[: (self._odds >= _WORTH_CHECKING).sum()].tolist():
             profiles = self._profiles(pairs[candidate])
-            if taken.isdisjoint(map(id, profiles)) and not is_copy(*profiles):
+            if (
+                taken.isdisjoint(map(id, profiles))
+                and not is_copy(*profiles)
+                and not self._bilingual(profiles)
+            ):
                 taken.update(map(id, profiles))
                 matched[candidate] = True
         return matched
+
+    def _bilingual(self, profiles: tuple[Profile, Profile]) -> bool:
+        """Two pages that each hold both languages are their own twins, and not each other's."""
+        return all(p.share(side.language) > _BOTH for p in profiles for side in self._sides)

@@ -16,6 +16,8 @@ UNTRANSLATED = "untranslated copy"
 LEAST_SHARE = 0.08  # of a page's prose: a half-translated page still gives its translated part
 _MOST_FOREIGN = 0.15
 _COPIED = 0.5
+_PRINT_DIFFERENCE = 0.05
+_MOST_COMPARED = 20
 
 
 @dataclass
@@ -43,21 +45,17 @@ def choose_side(profiles: Sequence[Profile], languages: LanguagePair) -> Side:
         else:
             suited.append(profile)
 
-    by_text: dict[tuple[str, ...], Profile] = {}
-    first_with: dict[str, Profile] = {}
+    originals = _Originals()
     stands_for: list[tuple[str, Profile]] = []
     for profile in sorted(suited, key=lambda profile: _preference(profile, language)):
-        own = (block for block in profile.content if block.code)
-        texts = tuple(block.text for block in (*profile.prose, *own))
-        original = by_text.get(texts)
         dressed_otherwise = profile.votes(language) < 0
+        original = originals.repeated_by(profile)
         if original is None and dressed_otherwise:
-            original = _original_of(profile, first_with)
+            original = originals.mostly_holding(profile)
         if original is None:
-            original = by_text[texts] = profile
+            original = profile
+            originals.add(profile)
             side.profiles.append(profile)
-            for block in profile.prose:
-                first_with.setdefault(block.text, profile)
         else:
             side.left_out[profile.page.id] = UNTRANSLATED if dressed_otherwise else DUPLICATE
         if original is profile or not dressed_otherwise:
@@ -91,17 +89,53 @@ def _preference(profile: Profile, language: str) -> tuple[object, ...]:
     return -profile.votes(language), points_elsewhere, len(page.url), page.url, page.variant
 
 
-def _original_of(copy: Profile, first_with: dict[str, Profile]) -> Profile | None:
-    """The page that already holds most of this one's prose, if there is one."""
-    shared: Counter[int] = Counter()
-    holders = {}
-    for block in copy.prose:
-        if holder := first_with.get(block.text):
-            shared[id(holder)] += len(block.text)
-            holders[id(holder)] = holder
-    if shared.total() < _COPIED * size(copy.prose):
+class _Originals:
+    """The pages chosen so far, found by their text."""
+
+    def __init__(self) -> None:
+        self._by_texts: dict[frozenset[str], Profile] = {}
+        self._by_longest: dict[str, list[frozenset[str]]] = {}
+        self._first_with: dict[str, Profile] = {}
+
+    def add(self, profile: Profile) -> None:
+        texts = self._texts(profile)
+        self._by_texts[texts] = profile
+        self._by_longest.setdefault(self._longest(texts), []).append(texts)
+        for block in profile.prose:
+            self._first_with.setdefault(block.text, profile)
+
+    def repeated_by(self, profile: Profile) -> Profile | None:
+        """The page with the same text, but for the little that a print version adds or lacks."""
+        texts = self._texts(profile)
+        if texts in self._by_texts:
+            return self._by_texts[texts]
+        allowed = _PRINT_DIFFERENCE * sum(map(len, texts))
+        for other in self._by_longest.get(self._longest(texts), ())[:_MOST_COMPARED]:
+            if (texts < other or other < texts) and sum(map(len, texts ^ other)) <= allowed:
+                return self._by_texts[other]
         return None
-    return holders[shared.most_common(1)[0][0]]
+
+    def mostly_holding(self, copy: Profile) -> Profile | None:
+        """The page that holds the largest part of this one's prose, if most of it is known."""
+        shared: Counter[int] = Counter()
+        holders = {}
+        for block in copy.prose:
+            if holder := self._first_with.get(block.text):
+                shared[id(holder)] += len(block.text)
+                holders[id(holder)] = holder
+        if shared.total() < _COPIED * size(copy.prose):
+            return None
+        return holders[shared.most_common(1)[0][0]]
+
+    @staticmethod
+    def _texts(profile: Profile) -> frozenset[str]:
+        body = [block.text for block in profile.prose if block.tag != "title"]
+        code = [block.text for block in profile.content if block.code]
+        return frozenset(body + code if body else [profile.prose[0].text])
+
+    @staticmethod
+    def _longest(texts: frozenset[str]) -> str:
+        return max(zip(map(len, texts), texts, strict=True))[1]
 
 
 def is_copy(first: Profile, second: Profile) -> bool:

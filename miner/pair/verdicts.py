@@ -12,6 +12,7 @@ from miner.pair.names import learn_rules
 from miner.pair.sides import OTHER_LANGUAGE, UNTRANSLATED, Side, is_copy
 
 NO_TWIN = "no twin found"
+NO_OTHER_SIDE = "the site has no page in the other language"
 UNLIKE = "not alike enough"
 TAKEN = "a page has a likelier twin"
 
@@ -56,7 +57,7 @@ def record_verdicts(
             reason = (
                 UNTRANSLATED if is_copy(first, second) else TAKEN if log_odds[i] > 0 else UNLIKE
             )
-        measures = {name: values[i] for name, values in candidates.evidence.items() if name != "_f"}
+        measures = {name: values[i] for name, values in candidates.evidence.items()}
         evidence: dict[str, float | str] = {
             "proposed_by": ", ".join(way for way in WAYS if measures[way]) or "content",
             **{n: round(float(value), 3) for n, value in measures.items() if n not in WAYS},
@@ -85,6 +86,7 @@ def _unpaired(sides: tuple[Side, Side], pairs: list[PagePair]) -> dict[str, str]
         for page, reason in side.left_out.items():
             if reason != OTHER_LANGUAGE or page not in reasons:
                 reasons[page] = reason
-    reasons |= {profile.page.id: NO_TWIN for side in sides for profile in side.profiles}
+    alone = NO_TWIN if all(sides) else NO_OTHER_SIDE
+    reasons |= {profile.page.id: alone for side in sides for profile in side.profiles}
     paired = {page for pair in pairs if not pair.reason for page in pair.pages}
     return {page: reason for page, reason in reasons.items() if page not in paired}

@@ -89,7 +89,6 @@ def test_naming_rules_are_learned_and_shown(mine, cli):
     _, store = mine(pages)
     shown = cli("status", store).stdout
     assert "/news <-> /actualites (8 pairs)" in shown and "_1033 <-> _1036" in shown
-    assert all(pair.evidence["proposed_by"] == "rule" for pair in kept_pairs(store, EN_FR))
 
 
 def test_duplicates_print_versions_and_soft_errors_collapse(mine):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import get_args
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike
+from bitext.files import PathLike, as_paths
 from bitext.identify import Identifier
 from bitext.languages import parse_languages
 from bitext.lexicon import Lexicon
@@ -70,12 +70,12 @@ def mine(
         cdx=cdx,
         identifier=language_id,
     )
-    lexicons = tuple(os.fspath(path) for path in _listed(tm))
+    lexicons = tuple(os.fspath(path) for path in as_paths(tm))
     for path in lexicons:
         if not any(lexicon_for((path,), pair) for pair in language_pairs(languages)):
             Lexicon.load(path).oriented((languages[0], languages[1]))  # raises, naming both
     settings = Settings(languages, options, method, lexicons, worker_count(workers))
-    sorted_sources = sort_sources(_listed(sources))
+    sorted_sources = sort_sources(as_paths(sources))
     if not Path(output).absolute().parent.is_dir():
         raise TwinmineError(f"Cannot write {output}: its folder does not exist.")
 
@@ -89,7 +89,3 @@ def mine(
         reasons = "; ".join(f"{site.name}: {site.note}" for site in ours[:3] if site.note)
         raise TwinmineError(f"No page could be read. {reasons or 'The sources hold no documents.'}")
     return status
-
-
-def _listed(paths: PathLike | Sequence[PathLike]) -> Sequence[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else paths

@@ -1,8 +1,8 @@
 """`status` and `explain`: what each step of mining kept and lost, and why."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from bitext.errors import TwinmineError
 from bitext.files import PathLike
@@ -111,7 +111,7 @@ def _site_status(store: Store, name: str, note: str) -> SiteStatus:
 
 def explain(store: PathLike, url: str) -> list[Explanation]:
     """Why an address was or was not paired, for each version of it. A file's path will do too."""
-    is_file = not urlsplit(url).scheme and Path(url).exists()
+    is_file = "://" not in url and os.path.exists(url)  # noqa: PTH110 (Path raises on long names)
     address = Path(url).resolve().as_uri() if is_file else resolve("", url) or url
     with open_store(store) as opened:
         rows = rows_at(opened, address) or rows_at(opened, f"{address}/")

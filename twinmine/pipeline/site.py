@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from aligner.clean.site import clean_site
 from aligner.pages import align_pages
@@ -19,8 +19,9 @@ from miner.pair.verdicts import UNLIKE, Pairing, page_pair
 _MOST_ROUNDS = 6
 _OPEN_ENOUGH = 0.02  # with fewer pages left open, aligning the doubtful pairs settles them
 _LEAST_GAIN = 0.03
-_LESSON_CHARACTERS = 1_500_000
-_BILINGUAL_SCORE = 0.6
+_FIRST_LESSON_CHARACTERS, _LESSON_CHARACTERS = 1_500_000, 8_000_000
+_SHORTEST_LESSON = 200  # sentence pairs
+_ALIGNS = 0.6  # the alignment score of pages that do translate each other
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,7 @@ def mine_languages(
 ) -> Mined:
     """The result depends only on the arguments. `workers` are threads."""
     pairer = Pairer(profiles, languages, markers)
-    pairer.weigh(lexicon)
-    for _ in range(_MOST_ROUNDS):
-        sure = pairer.sure_pairs()
-        if pairer.open < _OPEN_ENOUGH or not sure:
-            break
-        lesson = align_pages(_sample(sure), languages, lexicon=lexicon, workers=workers)
-        pairer.weigh(_with_given(lesson.lexicon, lexicon))
-        if len(pairer.sure_pairs()) <= (1 + _LEAST_GAIN) * len(sure):
-            break
-
+    _teach(pairer, languages, lexicon, workers)
     twins = pairer.likely_pairs()
     has_twin = {page.id for pages in pairer.sure_pairs() for page in pages}
     alone = (profile for profile in profiles if profile.page.id not in has_twin)
@@ -76,7 +68,7 @@ def mine_languages(
     cleaned = clean_site(
         [alignment.pairs for alignment in alignments.values()],
         languages,
-        lexicon=aligned.lexicon if alignments else None,
+        lexicon=aligned.lexicon,
         workers=workers,
     )
     funnel = {
@@ -93,13 +85,36 @@ def mine_languages(
     return Mined(languages, pairing, sentences, funnel, bool(twins or halves or pairer.open))
 
 
-def _sample(pairs: list[tuple[Page, Page]]) -> list[tuple[Page, Page]]:
-    """Pairs chosen by hash, with as much text as a useful lexicon needs."""
-    chosen, characters = [], 0
-    for pair in sorted(pairs, key=lambda pair: content_id(pair[0].title, pair[1].text[:500])):
+def _teach(
+    pairer: Pairer, languages: LanguagePair, given: Lexicon | None, workers: Workers
+) -> None:
+    """Pair again with the lexicon of the surest pairs, for as long as that gains."""
+    pairer.weigh(given)
+    for round_number in range(_MOST_ROUNDS):
+        sure, promising = pairer.sure_pairs(), pairer.promising_pairs()
+        if pairer.open < _OPEN_ENOUGH or not promising:
+            return
+        sample = _sample(
+            promising, _LESSON_CHARACTERS if round_number else _FIRST_LESSON_CHARACTERS
+        )
+        lesson = align_pages(sample, languages, lexicon=given, workers=workers)
+        # A lexicon learned from false pairs, or from very few, would only confirm them.
+        aligning = [page for page in lesson.pages if page.score >= _ALIGNS]
+        if sum(len(page.pairs) for page in aligning) < _SHORTEST_LESSON:
+            return
+        pairer.weigh(_with_given(replace(lesson, pages=aligning).lexicon, given))
+        gained = len(pairer.sure_pairs()) > (1 + _LEAST_GAIN) * len(sure)
+        if not gained:
+            return
+
+
+def _sample(pairs: list[tuple[Page, Page]], characters: int) -> list[tuple[Page, Page]]:
+    """Pairs chosen by hash, with about so much text on a side."""
+    chosen = []
+    for pair in sorted(pairs, key=lambda pair: content_id(pair[1].text[:500])):
         chosen.append(pair)
-        characters += size(pair[0].blocks)
-        if characters >= _LESSON_CHARACTERS:
+        characters -= size(pair[0].blocks)
+        if characters <= 0:
             break
     return chosen
 
@@ -115,7 +130,7 @@ def _judge_bilingual(
 ) -> None:
     """Add the verdict on a page whose two halves were aligned, unless it found a twin after all."""
     if halves[0].id in pairing.unpaired:
-        log_odds = 10 * (score - _BILINGUAL_SCORE)
+        log_odds = 10 * (score - _ALIGNS)
         evidence: dict[str, float | str] = {"proposed_by": "one page", "alignment": round(score, 3)}
         reason = "" if log_odds > 0 else UNLIKE
         pairing.pairs.append(page_pair(halves, languages, log_odds, evidence, reason))
