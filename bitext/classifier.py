@@ -13,7 +13,7 @@ _CLOSE_ENOUGH = 1e-3  # the fall in loss, for each unit of the examples' weight,
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * log_odds))
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,8 @@ def has_personal(texts: Iterable[str]) -> bool:
 
 
 def mask_personal(text: str) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, mask in find_personal(text):
         pieces += text[done:start], mask
         done = end

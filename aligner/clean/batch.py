@@ -25,6 +25,7 @@ _NOT_DIGITS = bytes(code for code in range(128) if not chr(code).isdigit())
 _FULL_STOPS = frozenset(".!?…。।॥۔؟։።။។")
 _PAUSES = frozenset(",;:、،؛–—")
 _find_number = re.compile(r"[\d〇一二三四五六七八九十百千两兩]").search
+_HAN = re.compile("[\u3400-\u9fff]")
 _find_digit = re.compile(r"\d").search
 _find_syllables = re.compile("[\u3400-\u9fff\uac00-\ud7af]").findall
 
@@ -104,14 +105,17 @@ class Batch:
         return totals
 
 
-def plain_texts(pairs: Sequence[tuple[str, str]], languages: LanguagePair) -> list[tuple[str, str]]:
-    """The texts with their numbers written one way."""
+def plain_texts(
+    pairs: Sequence[tuple[str, str]], languages: LanguagePair, by_character: bool
+) -> list[tuple[str, str]]:
+    """The texts with their numbers written one way, and on request with Han characters apart."""
 
     def plain(text: str, language: str) -> str:
         text = text[:MOST_CHARACTERS]
         if text.isascii() and not text.encode().translate(None, _NOT_DIGITS):
             return text  # as below, but quicker
-        return normalize_numerals(text, language) if _find_number(text) else text
+        text = normalize_numerals(text, language) if _find_number(text) else text
+        return _HAN.sub(r" \g<0> ", text) if by_character else text
 
     return [(plain(first, languages[0]), plain(second, languages[1])) for first, second in pairs]
 

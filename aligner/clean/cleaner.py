@@ -23,6 +23,7 @@ Item = TypeVar("Item")
 SAMPLE_PAIRS = 60_000  # that a cleaner learns from
 BATCH_PAIRS = 20_000
 
+_ENOUGH_FOR_WORDS = 6_000  # pairs; in fewer, Chinese words recur too seldom, but characters do
 _RUN = 20  # samples are runs of neighbours, since a neighbour is the likeliest wrong partner
 _SCORE_NAMES = {WRONG: "wrong", PARTIAL: "partial", NUMBERS: "numbers"}
 
@@ -47,6 +48,7 @@ class Cleaner:
     measurer: Measurer
     judge: Judge
     faults: Sequence[Fault]
+    by_character: bool
 
     @classmethod
     def learn(
@@ -60,7 +62,8 @@ class Cleaner:
 
         `confidences` are an aligner's probabilities for the pairs.
         """
-        plain = plain_texts(texts, languages)
+        by_character = len(texts) < _ENOUGH_FOR_WORDS and not (training.lexicon or training.outside)
+        plain = plain_texts(texts, languages, by_character)
         whole = Batch.of(plain, languages)
         rules = Rules.learn(texts, whole, languages)
         checked = rules.check(texts, whole)
@@ -88,11 +91,13 @@ class Cleaner:
             return as_matrix(measurer.measure(made, lookup)), origins
 
         examples = list(training.workers.map(spoiled, range(len(training.faults))))
-        cleaner = cls(rules, measurer, judge.trained(real[rows], examples), training.faults)
+        judge = judge.trained(real[rows], examples)
+        cleaner = cls(rules, measurer, judge, training.faults, by_character)
         return cleaner, cleaner._verdicts(texts, checked, real, confidences)
 
     def verdicts(self, texts: Sequence[Texts], confidences: Floats | None = None) -> list[Verdict]:
-        whole = Batch.of(plain_texts(texts, self.rules.languages), self.rules.languages)
+        languages = self.rules.languages
+        whole = Batch.of(plain_texts(texts, languages, self.by_character), languages)
         checked = self.rules.check(texts, whole)
         batch = whole.take(_unbroken(checked))
         features = self.measurer.measure(batch, self.measurer.look_up(batch.words))

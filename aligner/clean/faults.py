@@ -155,7 +155,7 @@ FAULTS = (
         WRONG,
         1,
         _shifted,
-        {"evidence 1": -1.5, "evidence 2": -1.5, "length misfit": 1.0, "bias": -1.0},
+        {"evidence 1": -2.0, "evidence 2": -2.0, "length misfit": 1.0, "bias": -1.0},
     ),
     *_faults_of(0),
     *_faults_of(1),

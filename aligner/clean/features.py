@@ -54,7 +54,7 @@ class Measurer:
                 held_out_counts(own, batch.folds[rows], size, trust[rows] * weights)
                 for weights in (1.0, closes, deviations[rows])
             )
-            frequency = (np.bincount(own, minlength=size) + 1) / (len(own) + 1000)
+            frequency = (np.bincount(own, minlength=size) + 1) / (len(own) + 1)
             closing = np.log((closing / _USUAL_CLOSING + 2) / (seen + 2))
             habits.append(Habits(frequency, closing, leaning / (seen + 8)))
         return cls(translations, lengths, habits)

@@ -114,4 +114,4 @@ def _usual_shares(fault_count: int) -> Floats:
 
 
 def _normalised(values: Floats) -> Floats:
-    return values / values.sum(axis=-1, keepdims=True)
+    return np.asarray(values / values.sum(axis=-1, keepdims=True))

@@ -67,7 +67,7 @@ class Rules:
             common = (own >= max(3, _COMMON * own.sum())) & (own >= 5 * counts[1 - side])
             chosen = np.flatnonzero(common[words.identities] & (words.kinds < Kind.NUMBER))
             function_words.append({words.folded[word] for word in chosen})
-            found = [identify(texts[row][side]) for row in sample]
+            found = [identify(texts[row][side]) for row in sample.tolist()]
             confirmed = np.array([_suits(code, languages[side]) for code in found], bool)
             seen = np.unique(batch.sides[side].take(sample[confirmed]).values)
             known_words.append({words.folded[word] for word in seen})
@@ -103,7 +103,7 @@ class Rules:
             at_home = batch.total(side, among(self.function_words[side], side)) > 0
             least = np.where(at_home, _LONG_TEXT, _SHORTEST_TO_IDENTIFY)
             own = tokens.where(new)  # names that both sides hold would mislead the identifier
-            for row in np.flatnonzero(unfamiliar & (letters >= least)):
+            for row in np.flatnonzero(unfamiliar & (letters >= least)).tolist():
                 text = " ".join([batch.words.folded[word] for word in own[row].tolist()])
                 misfit[row] |= self._is_other(text, side, letters[row] >= _LONG_TEXT)
 
@@ -148,7 +148,7 @@ def _holding(
     suspect = np.fromiter(map(signs.search, batch.words.folded), bool)
     first, second = (batch.total(side, suspect[batch.sides[side].values]) for side in (0, 1))
     found = first + second > 0
-    found[found] = [bool(holds(texts[row])) for row in np.flatnonzero(found)]
+    found[found] = [bool(holds(texts[row])) for row in np.flatnonzero(found).tolist()]
     return found
 
 

@@ -105,7 +105,7 @@ class View:
 
     def _with_side(self, chances: Partners, rows: Ints, other_counts: Floats) -> Self:
         """This view with the next side, from p(partner | form) and the row of each entry."""
-        rarity = (other_counts.sum() + 1000) / (other_counts[chances.forms] + 0.5)
+        rarity = (other_counts.sum() + 1) / (other_counts[chances.forms] + 0.5)
         weights = np.ascontiguousarray(chances.weights * rarity, np.float32)
         partners = Partners(chances.offsets, chances.forms.astype(np.int32), weights)
         sums = [np.bincount(rows, fold, len(other_counts)) for fold in chances.weights]

@@ -9,6 +9,7 @@ from babel import Locale, localedata
 
 from bitext.errors import TwinmineError
 from bitext.files import PathLike
+from bitext.identify import could_be, identify
 from bitext.languages import LanguagePair, base, compatible, english_names, language_of_tag
 
 Columns = str | Sequence[int | str]
@@ -78,6 +79,14 @@ def layout_of_header(
         return None
     urls = _named_sides(names, languages, {"url"})
     return Layout(texts, urls, names.index("score") if "score" in names else None)
+
+
+def are_swapped(sample: Sequence[tuple[str, str]], languages: LanguagePair) -> bool:
+    """Whether the first texts are plainly in the second language, and the second in the first."""
+    spread = sample[:: 1 + len(sample) // 100]
+    found = [base(identify("\n".join(texts[side][:200] for texts in spread))) for side in (0, 1)]
+    wanted = [base(language) for language in languages]
+    return all(map(could_be, found, wanted[::-1])) and not any(map(could_be, found, wanted))
 
 
 def _parse_columns(columns: Columns | None) -> list[int | str]:
@@ -170,9 +179,6 @@ def _layout_of_cells(rows: Sequence[list[str]], languages: LanguagePair, path: P
     ]
     if len(textual) == 2:
         return Layout((textual[0], textual[1]))
-
-    from bitext.identify import could_be, identify
-
     found = {i: identify("\n".join(cells[i])) for i in textual}
     first, second = ([i for i in textual if could_be(found[i], wanted)] for wanted in languages)
     for columns in (first, second):

@@ -9,9 +9,10 @@ from typing import TextIO
 from bitext.corpus import CorpusPair
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, suffix_of
-from bitext.formats.columns import Columns, Layout, find_layout
+from bitext.formats.columns import Columns, Layout, are_swapped, find_layout
 from bitext.formats.delimited import BARS, SAMPLE_LINES, as_cell, read_rows
 from bitext.languages import LanguagePair
+from bitext.progress import log
 from bitext.records import SentencePair
 
 
@@ -31,6 +32,10 @@ def read_table(
             f"or {BARS} between the two texts of a line."
         )
     layout = find_layout(cells_of_sample, languages, columns, path)
+    if are_swapped([pair_of_cells(cells, layout).texts for cells in cells_of_sample], languages):
+        log.warning(
+            "%s seems to have %s first and %s second. Check --langs.", path, *languages[::-1]
+        )
     # An unquoted comma in a text would silently cut it short.
     width = _even_width(cells_of_sample[layout.skipped :]) if suffix_of(path) == ".csv" else None
     # Columns that hold nothing are a spreadsheet's padding.

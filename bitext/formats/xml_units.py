@@ -31,7 +31,8 @@ def read_units(path: PathLike, names: Collection[str]) -> Iterator[Element]:
                 while unit.getprevious() is not None:
                     del unit.getparent()[0]
         except etree.XMLSyntaxError as error:
-            raise TwinmineError(f"{path} is not well-formed XML: {error.msg}.") from error
+            cause = " ".join(error.msg.split())
+            raise TwinmineError(f"{path} is not well-formed XML: {cause}.") from error
 
 
 def local_name(element: Element) -> str:

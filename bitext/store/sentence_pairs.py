@@ -60,7 +60,8 @@ def replace_sentence_pairs(
         last = store.execute("SELECT seq FROM sqlite_sequence WHERE name = 'sentence_pairs'")
         start = (last.fetchone() or [0])[0] + 1
         indexes: dict[tuple[str, str], int] = {}
-        firsts, counts, places = [], [], []
+        firsts: list[tuple[SentencePair, str, int]] = []
+        counts, places = [], []
         for page_pair, pairs in pages:
             for position, pair in enumerate(pairs):
                 index = indexes.setdefault(pair.texts, len(indexes))

@@ -9,11 +9,10 @@ from aligner.clean.ledger import Ledger, open_ledger
 from bitext.corpus import DUPLICATE, CorpusPair, list_counts, threshold_of
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, check_output
-from bitext.formats.columns import Columns
+from bitext.formats.columns import Columns, are_swapped
 from bitext.formats.pair_output import check_distinct, choose_format, files_of, write_pairs
 from bitext.formats.pairs import Inputs, read_pairs, rereadable
-from bitext.identify import could_be, identify
-from bitext.languages import LanguagePair, base, language_name, parse_pair
+from bitext.languages import LanguagePair, parse_pair
 from bitext.lexicon import Lexicon
 from bitext.personal import Policy, check_policy, without_personal
 from bitext.progress import log, progress
@@ -65,7 +64,8 @@ def clean(
             return (pair for pair in every if any(pair.texts))
 
         sample = _sample(pairs(), report, paths)
-        _check_order(sample, languages)
+        if are_swapped(sample, languages):
+            raise TwinmineError(f"The sides are swapped. Give --langs {','.join(languages[::-1])}.")
         log.info("Learning from %s of %s pairs.", f"{len(sample):,}", f"{report.read:,}")
         training = Training(outside=outside, workers=pool)
         _score(pairs(), sample, languages, training, ledger, report.read)
@@ -97,17 +97,6 @@ def _sample(
     if not sample:
         raise TwinmineError(f"There are no translated pairs in {', '.join(map(str, paths))}.")
     return sample
-
-
-def _check_order(sample: Sequence[Texts], languages: LanguagePair) -> None:
-    spread = sample[:: 1 + len(sample) // 100]
-    found = [base(identify("\n".join(texts[side][:200] for texts in spread))) for side in (0, 1)]
-    wanted = [base(language) for language in languages]
-    if all(map(could_be, found, wanted[::-1])) and not any(map(could_be, found, wanted)):
-        raise TwinmineError(
-            f"The first texts are in {language_name(found[0])} and the second in "
-            f"{language_name(found[1])}. Give --langs {languages[1]},{languages[0]}."
-        )
 
 
 def _score(

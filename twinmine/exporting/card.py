@@ -74,11 +74,11 @@ def data_card(
     )
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str | int]]) -> str:
-    def cell(value: str | int) -> str:
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def cell(value: object) -> str:
         if isinstance(value, int):
             return f"{value:,}"
-        return _ACTIVE_IN_MARKDOWN.sub(r"\\\1", as_cell(value))
+        return _ACTIVE_IN_MARKDOWN.sub(r"\\\1", as_cell(str(value)))
 
     lines = [header, ["---"] * len(header), *([cell(value) for value in row] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -1,0 +1,18 @@
+"""The demo site's English and French sentences."""
+
+from functools import cache
+
+from bitext.sentences import split_sentences
+from tests.demo_site import paragraphs, true_pairs
+
+
+@cache
+def demo_pairs():
+    pairs = []
+    for files in true_pairs(("en", "fr")):
+        blocks = [paragraphs(file) for file in files]
+        for texts in zip(*blocks, strict=True) if len(blocks[0]) == len(blocks[1]) else ():
+            first, second = map(split_sentences, texts, ("en", "fr"))
+            if len(first) == len(second) and texts[0] != texts[1]:
+                pairs += zip(first, second, strict=True)
+    return tuple(dict.fromkeys(pairs))
