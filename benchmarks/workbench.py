@@ -3,6 +3,7 @@
 The store is made up: words follow Zipf's law, and each has one translation.
 """
 
+import os
 import statistics
 import subprocess
 import time
@@ -108,23 +109,32 @@ def time_views(folder: Path) -> Iterator[Row]:
     command = [*TWINMINE, "-q", "serve", "big.db", "--tm", "big.tm", "--index", "big.idx"]
     started = time.perf_counter()
     with subprocess.Popen([*command, "--port", "0"], cwd=folder, stdout=subprocess.PIPE) as server:
+
+        def since_start() -> str:
+            return f"{time.perf_counter() - started:.1f} s ({cpu_seconds(server.pid):.1f} s of CPU)"
+
         try:
             assert server.stdout is not None
             address = server.stdout.readline().decode().strip()
-            yield Row("Until the address is printed", f"{time.perf_counter() - started:.1f} s")
+            yield Row("Until the address is printed", since_start())
             with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
                 early = max(milliseconds(client, path) for path in views.values())
                 yield Row("The slowest first request, while indexing", f"{early:.0f} ms")
                 while not client.get("/api/concordance?q=absent").json()["complete"]:
-                    time.sleep(1)
-                yield Row(
-                    "Until the concordance is whole", f"{time.perf_counter() - started:.0f} s"
-                )
+                    time.sleep(3)
+                yield Row("Until the concordance is whole", since_start())
                 for name, path in views.items():
-                    times = [milliseconds(client, path) for _ in range(REPEATS)]
-                    yield Row(name, f"{statistics.median(times):.0f} ms (worst {max(times):.0f})")
+                    before = cpu_seconds(server.pid)
+                    median = statistics.median(milliseconds(client, path) for _ in range(REPEATS))
+                    spent = 1000 * (cpu_seconds(server.pid) - before) / REPEATS
+                    yield Row(name, f"{median:.0f} ms ({spent:.0f} ms of CPU)")
         finally:
             server.terminate()
+
+
+def cpu_seconds(process: int) -> float:
+    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def milliseconds(client: httpx.Client, path: str) -> float:

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import uvicorn
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike
+from bitext.files import PathLike, as_paths
 from bitext.progress import log
 from twinmine.web.app import create_app
 from twinmine.web.workbench import Workbench
@@ -49,7 +49,7 @@ def serving(
     With no `port`, the usual one is taken if it is free, and any other if not. 0 is any free port.
     """
     with _listen(port) as listener:
-        workbench = Workbench(store, _listed(tm), _listed(index))
+        workbench = Workbench(store, as_paths(tm), as_paths(index))
         config = uvicorn.Config(
             create_app(workbench),
             log_config=None,
@@ -83,7 +83,3 @@ def _listen(port: int | None) -> socket.socket:
     # Connections inherit this. Without it, each answer waits 40 ms for a delayed acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _listed(paths: Paths) -> Sequence[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else paths

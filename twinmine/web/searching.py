@@ -39,12 +39,12 @@ class Search:
     off: tuple[Edit, ...]
     added: tuple[Edit, ...]
 
-    def results(self, k: int) -> Results:
-        return self.searcher.search(self.text, k, off=self.off, added=self.added)
+    def results(self, k: int, offset: int = 0) -> Results:
+        return self.searcher.search(self.text, k, offset=offset, off=self.off, added=self.added)
 
-    def document(self, document_id: str, language: str) -> DocumentView:
+    def document(self, document_id: str, language: str | None, part: slice) -> DocumentView:
         return self.searcher.document(
-            document_id, self.text, language=language or None, off=self.off, added=self.added
+            document_id, self.text, language=language, off=self.off, added=self.added, part=part
         )
 
     def choices(self) -> list[Choices]:

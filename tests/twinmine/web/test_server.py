@@ -13,6 +13,7 @@ from bitext.store.database import open_store
 from bitext.store.reviews import read_reviews
 from bitext.store.sites import remove_site
 from tests.twinmine.web.stores import FRENCH, add, id_of
+from twinmine.api.indexing import index
 
 REJECTION = {"id": id_of(FRENCH[0]), "verdict": "reject"}
 
@@ -50,6 +51,25 @@ def test_a_search_can_add_and_switch_off_translations(island):
     assert search()["note"]
     assert search(add="zzqx:vélo")["hits"][0]["url"].endswith("/fr/bicycles.html")
     assert search(add="zzqx:vélo", off="zzqx:vélo")["hits"] == []
+
+
+def test_results_and_long_documents_come_in_pages(tmp_path, start):
+    store = tmp_path / "corpus.db"
+    for site in range(12):
+        rows = [(f"Room {n}.", f"Chambre {n}.", 0.8) for n in range(200)]
+        add(store, f"{site}.test", ("en", "fr"), rows)
+    index(store, tmp_path / "fr.idx", lang="fr")
+    client = start(store, index=tmp_path / "fr.idx")
+    pages = [client.get(f"/search?q=chambre&page={page}").text for page in (1, 2)]
+    assert [(page.count("More like this"), "Next" in page) for page in pages] == [
+        (10, True),
+        (2, False),
+    ]
+    parts = [client.get(f"/document?id=https://0.test/fr/a.html&page={n}").text for n in (1, 2)]
+    assert [("Chambre 7." in part, "Chambre 199." in part) for part in parts] == [
+        (True, False),
+        (False, True),
+    ]
 
 
 def test_lookup_api_finds_the_language_and_the_model(island):
