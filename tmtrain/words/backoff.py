@@ -10,6 +10,7 @@ words that are spelled alike. In training a token is judged without its own link
 words from collecting garbage (Wang, Utiyama, Finch, Watanabe and Sumita 2015).
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -23,7 +24,6 @@ from tmtrain.words.grids import Grid, Grids, transposed
 from tmtrain.words.table import WordPairs
 
 PREFIX_LENGTHS = 5, 3
-_PRIOR_LINKS = 5.0  # α
 _PRIOR_NULLS = 2.0
 _CHANCE = 0.01  # the least ratio: any two words are linked now and then
 _COGNATE_RATIO = 1000.0
@@ -84,6 +84,11 @@ class Level:
         )
         pairs, counts = WordPairs.summing(sources, targets, self.counts[:-1], sizes)
         return self.of(pairs, counts, frequencies, unlinked)
+
+
+def prior_links(tokens: float) -> float:
+    """α. It is less for a small text, in which a single sighting is most of what is known."""
+    return min(math.sqrt(tokens) / 50, 5.0)
 
 
 def _sum_by(keys: Ints, weights: Floats, size: int) -> Floats:
@@ -190,15 +195,16 @@ class _Side(NamedTuple):
             (0, 0, 0) if own is None else (own, np.maximum(1 - own, 0), 1)
         )
         tokens = max(float(levels[0].frequencies[side].sum()), 1)
+        prior = prior_links(tokens)
         null_share = (float(levels[0].unlinked[side].sum()) + 1) / (tokens + 1)
         for number, (level, view) in enumerate(zip(levels, views, strict=True)):
             forms = view.sides[side].values
             frequencies = np.maximum(level.frequencies[side].take(forms), 1)
             rarities[number] = tokens / frequencies
             weights[number] = rest / (
-                np.maximum(level.totals[side].take(forms) - own_links, 0) + _PRIOR_LINKS
+                np.maximum(level.totals[side].take(forms) - own_links, 0) + prior
             )
-            rest = weights[number] * _PRIOR_LINKS
+            rest = weights[number] * prior
             share = null_rest / (frequencies - own_token + _PRIOR_NULLS)
             null += share * np.maximum(level.unlinked[side].take(forms) - own_null, 0)
             null_rest = share * _PRIOR_NULLS

@@ -88,7 +88,7 @@ class Shard:
         return pairs, sources - self.source.offsets[pairs], targets - self.target.offsets[pairs]
 
     def lacking_a_side(self) -> Bools:
-        return np.diff(self.cell_offsets) == 0
+        return np.diff(self.cell_offsets) < 1
 
     def longer_than(self, length: int) -> Bools:
         return np.maximum(self.source.lengths, self.target.lengths) > length

@@ -56,7 +56,7 @@ def _story(
         vacancies[j] = j  # among the first j positions
 
     spurious = min(sizes[null], size // 2)
-    total = (sizes[null] - spurious) * _IMPOSSIBLE
+    total = float(sizes[null] - spurious) * _IMPOSSIBLE
     total += spurious * math.log(NULL_RATE) + (size - 2 * spurious) * math.log(1 - NULL_RATE)
     ways = 1.0
     for k in range(spurious):

@@ -34,6 +34,8 @@ _WORDS_WITH_OWN_JUMPS = 200
 _LEAST_COUNTED = 0.005
 _LEAST_CONSIDERED = 0.02  # the sum of a cell's two posteriors
 _EXTENSION = 0.4  # the weight of a link that extends an agreed one
+# Any other link of one direction counts this share of that, so that rare words keep a translation.
+_ONE_SIDED = 0.05
 _PRIOR_LEXICON_LINKS = 3.0  # how many links a sure entry of a prior lexicon is worth
 
 
@@ -68,7 +70,8 @@ def _agree(
             if cell + width < end:
                 above += forward[cell + width] * reverse[cell + width]
             extending = one * (1 - other) * min(beside, 1) + other * (1 - one) * min(above, 1)
-            cells[size], weights[size] = cell, one * other + extension * extending
+            cells[size] = cell
+            weights[size] = one * other + extension * (extending + _ONE_SIDED * (one + other))
             size += weights[size] > _LEAST_COUNTED
         start = end
     return size

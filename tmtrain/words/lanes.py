@@ -6,6 +6,7 @@ says itself what goes in a vector. LLVM lowers these to whatever instructions th
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,15 +20,17 @@ LANES = 16
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
+# numba's extension interface has no types.
 _intrinsic: Callable[[Any], Any] = intrinsic
+_type_callable: Callable[[Any], Any] = type_callable
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _Lanes(types.Type):
     pass
 
 
 _lanes = _Lanes("lanes")
-register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+register_model(_Lanes)(partial(models.PrimitiveModel, be_type=_VECTOR))
 
 
 def aligned_zeros(rows: int, size: int) -> Floats:
@@ -90,7 +93,7 @@ def total(_: Any, values: Any) -> Any:
 
 
 def _define(operation: Any, instruction: str) -> None:
-    type_callable(operation)(lambda _: lambda a, b: _lanes if a == b == _lanes else None)
+    _type_callable(operation)(lambda _: lambda a, b: _lanes if a == b == _lanes else None)
     lower_builtin(operation, _Lanes, _Lanes)(
         lambda context, builder, signature, arguments: getattr(builder, instruction)(
             *arguments, flags=["contract"]

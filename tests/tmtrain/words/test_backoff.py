@@ -21,11 +21,12 @@ FORMS = [np.arange(WORDS, dtype=np.int32) // size for size in (1, 2, 4)]
 def ratio(counts, frequencies, word, other, own, own_total, likeness):
     """r(other | word), from a dense matrix of counts whose rows are the given words."""
     value = 1 + backoff._COGNATE_RATIO * likeness**2
+    prior = backoff.prior_links(frequencies.sum())
     for forms in FORMS[::-1]:
         rows, columns = forms == forms[word], forms == forms[other]
         share = frequencies[columns].sum() / frequencies.sum()
-        value = (counts[rows][:, columns].sum() - own) / share + backoff._PRIOR_LINKS * value
-        value /= counts[rows].sum() - own_total + backoff._PRIOR_LINKS
+        value = (counts[rows][:, columns].sum() - own) / share + prior * value
+        value /= counts[rows].sum() - own_total + prior
     value += backoff._CHANCE * (1 + backoff._COGNATE_RATIO * likeness**2)
     return value * (1 - backoff._TAKEN * min(own_total - own, 1))
 
@@ -76,6 +77,7 @@ def test_agreed_links(seed, height, width):
     weights = forward * reverse + 0.4 * (
         forward * (1 - reverse) * beside + reverse * (1 - forward) * above
     )
+    weights += 0.4 * joint._ONE_SIDED * (forward + reverse)
     kept = (weights > joint._LEAST_COUNTED) & (forward + reverse >= joint._LEAST_CONSIDERED)
 
     links = joint.agreed_links(Shard(source, target), grids, 0.4)

@@ -139,6 +139,11 @@ def test_sides_may_come_in_the_other_order(joint, invented):
         assert sorted((j, i) for i, j in one.links) == other.links
 
 
+def test_a_handful_of_pairs_outweighs_the_pull_of_the_diagonal():
+    pairs = [("dog cat", "b a"), ("dog bird", "c a"), ("cat bird", "c b"), ("dog", "a")]
+    assert [pair.links for pair in link_pairs(pairs, LANGUAGES)][:3] == [[(0, 1), (1, 0)]] * 3
+
+
 def test_singletons_are_pooled():
     pairs = [(f"the rare{n}", f"le rare{n}") for n in range(5)] + [("the", "le")] * 2
     parameters = run_rounds(Corpus(pairs), Recipe("ibm1", singletons_as_unknown=True), SERIAL)
