@@ -11,6 +11,7 @@ from aligner.clean.faults import FAULTS, NUMBERS, PARTIAL, WRONG, Fault
 from aligner.clean.features import Measurer
 from aligner.clean.judge import Judge, as_matrix
 from aligner.clean.rules import Checked, Rules
+from aligner.clean.translation import VIEWS, Resources
 from bitext.corpus import DEFAULT_MIN_SCORE, LOWEST_SCORE
 from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
@@ -38,6 +39,7 @@ class Training(NamedTuple):
     lexicon: Lexicon | None = None  # learned from these very pairs, which saves learning it again
     outside: Lexicon | None = None  # from other text, or a dictionary
     examples: int = 5_000  # of each fault
+    views: int = len(VIEWS)  # of a word, in which its translations are counted
     faults: Sequence[Fault] = FAULTS
     workers: Workers = SERIAL
 
@@ -73,10 +75,13 @@ class Cleaner:
             [plain[row] for row in sound], languages, training
         )
 
+        resources = Resources(
+            lexicon.oriented(languages), training.outside, VIEWS[: training.views]
+        )
         trust = np.ones(len(batch)) if confidences is None else confidences[sound]
         # With no aligner to say which pairs are sure, a first rough pass says it.
         for last in [True] if confidences is not None else [False, True]:
-            measurer = Measurer.learn(batch, lexicon.oriented(languages), trust, training.outside)
+            measurer = Measurer.learn(batch, resources, trust)
             lookup = measurer.look_up(batch.words)
             features = measurer.measure(batch, lookup)
             real, judge = as_matrix(features), Judge.untrained(training.faults, list(features))

@@ -115,7 +115,7 @@ def _spliced(tokens: Ragged, spans: list[tuple[Ints, Ints]]) -> Ragged:
 
 def _faults_of(side: int) -> list[Fault]:
     own, other = side + 1, 2 - side
-    lacks_end = {f"end gap {other}": 1.0, "bias": -1.0}
+    lacks_end = {f"end gap {other}": 1.5, f"closing {own}": -1.0, "bias": 0.0}
     return [
         Fault(
             "cut short",

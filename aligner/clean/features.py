@@ -8,8 +8,7 @@ import numpy as np
 
 from aligner.clean.batch import Batch, Kind, Words
 from aligner.clean.lengths import GAPS, Lengths, gap_odds
-from aligner.clean.translation import Translations, held_out_counts
-from bitext.lexicon import Lexicon
+from aligner.clean.translation import Resources, Translations, held_out_counts
 from bitext.ragged import Bools, Floats, Ints
 
 Features = dict[str, Floats]
@@ -40,8 +39,8 @@ class Measurer:
     habits: Sequence[Habits]
 
     @classmethod
-    def learn(cls, batch: Batch, lexicon: Lexicon, trust: Floats, outside: Lexicon | None) -> Self:
-        translations = Translations.learn(batch, lexicon, trust, outside)
+    def learn(cls, batch: Batch, resources: Resources, trust: Floats) -> Self:
+        translations = Translations.learn(batch, resources, trust)
         lengths = Lengths.fit(*_sizes(batch), trust)
         deviations = np.clip(lengths.deviations(*_sizes(batch)), -2.5, 2.5)
         view = translations.views[0]

@@ -12,11 +12,11 @@ from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
 from bitext.ragged import Floats
 from bitext.records import SentencePair
+from bitext.store.sites import KEPT
 from bitext.workers import SERIAL, Workers, shards_of
 
-KEPT = "kept"
-
-_EXAMPLES = 1_500  # an aligner's pairs are mostly good, so a rougher classifier serves
+# An aligner's pairs are mostly good, so a rougher and quicker classifier serves.
+_EXAMPLES, _VIEWS = 1_500, 2
 
 
 class CleanedSite(NamedTuple):
@@ -45,7 +45,7 @@ def clean_site(
         return np.array([surest[pair] for pair in texts], float)
 
     sample = sample_runs(surest, SAMPLE_PAIRS)
-    training = Training(lexicon, examples=_EXAMPLES, workers=workers)
+    training = Training(lexicon, examples=_EXAMPLES, views=_VIEWS, workers=workers)
     cleaner, found = Cleaner.learn(sample, languages, training, confidences(sample))
     verdicts = dict(zip(sample, found, strict=True))
     for batch in shards_of([texts for texts in surest if texts not in verdicts], BATCH_PAIRS):

@@ -6,7 +6,7 @@ links words here. The links are counted, and a pair is judged by the counts of t
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -36,7 +36,20 @@ def _root(word: str) -> str:
     return word[0] if "\u3400" <= word[0] <= "\u9fff" else word[:4]
 
 
-_OWN_VIEWS = _beginning, _root
+def _ending(word: str) -> str:
+    """The head of a compound: the last Han character, or the last letters of a long word."""
+    if not word.isalpha():
+        return word
+    return word[-1] if "\u3400" <= word[0] <= "\u9fff" else word[-5:] if len(word) > 8 else word
+
+
+VIEWS = _beginning, _root, _ending
+
+
+class Resources(NamedTuple):
+    lexicon: Lexicon  # learned from the corpus itself
+    outside: Lexicon | None  # from other text, or a dictionary
+    views: Sequence[Callable[[str], str]]
 
 
 def held_out_counts(items: Ints, folds: Ints, count: int, weights: Floats) -> Floats:
@@ -121,8 +134,9 @@ class Translations:
     copy_rates: Floats  # sides by kinds: how often a rare word has a look-alike on the other side
 
     @classmethod
-    def learn(cls, batch: Batch, lexicon: Lexicon, trust: Floats, outside: Lexicon | None) -> Self:
+    def learn(cls, batch: Batch, resources: Resources, trust: Floats) -> Self:
         """`trust` is how far each pair is believed to be good."""
+        lexicon, outside, forms_of = resources
         alike = [match_equal(batch, side, batch.words.cognates) for side in (0, 1)]
         links = _links(batch, lexicon, alike)
         rates = np.empty((2, len(Kind)), np.float32)
@@ -131,7 +145,7 @@ class Translations:
             rare = (np.bincount(tokens)[tokens] <= _RARE) * trust[batch.sides[side].row_numbers()]
             copied = np.bincount(batch.kinds(side), rare * (alike[side].partner >= 0), len(Kind))
             rates[side] = (copied + 1) / (np.bincount(batch.kinds(side), rare, len(Kind)) + 5)
-        views = [View.counted(form_of, batch, links, trust) for form_of in _OWN_VIEWS]
+        views = [View.counted(form_of, batch, links, trust) for form_of in forms_of]
         return cls([*views, View.of_lexicon(outside, batch)] if outside else views, rates)
 
     def evidence(
@@ -145,17 +159,24 @@ class Translations:
         own, other = batch.sides[side], batch.sides[1 - side]
         folds = batch.folds[own.row_numbers()]
         support, explained = np.zeros((2, len(own.values)), np.float32)
+        own_views = sum(view.form_of in VIEWS for view in self.views)
         for view, numbers in zip(self.views, forms, strict=True):
             tokens, size = own.mapped(numbers), len(view.numbers) + 1
             found = match(tokens, other.mapped(numbers), batch.folds, view.partners[side], size)
             # The corpus's own views are averaged, and an outside one fills in what they leave.
-            weight = 1 - explained if view.form_of not in _OWN_VIEWS else 1 / len(_OWN_VIEWS)
-            support += weight * found.support
+            weight = 1 / own_views if view.form_of in VIEWS else 1 - explained
+            support += weight * _shared_out(found, len(other.values))
             explained += weight * view.explained[side][folds, tokens.values]
         copying = self.copy_rates[side][batch.kinds(side)]
         alike = match_equal(batch, side, batch.words.cognates, rarity).support
         ratio = support + (1 - explained) * (1 - copying + copying * alike)
         return np.minimum(np.log(ratio + _LEAST_RATIO), _MOST_EVIDENCE), alike > 0
+
+
+def _shared_out(found: Matches, other_count: int) -> Floats:
+    """The support, where tokens that chose the same partner divide its support among them."""
+    claims = np.bincount(found.partner + 1, found.best, other_count + 1)[found.partner + 1]
+    return np.asarray(found.support - found.best * (1 - found.best / (claims + 1e-9)), np.float32)
 
 
 def _links(batch: Batch, lexicon: Lexicon, alike: Sequence[Matches]) -> tuple[Ints, Ints]:

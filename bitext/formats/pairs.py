@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike, is_sqlite, open_bytes, read_lines, suffix_of
+from bitext.files import PathLike, as_paths, is_sqlite, open_bytes, read_lines, suffix_of
 from bitext.formats.columns import Columns
 from bitext.formats.delimited import SAMPLE_LINES, find_delimiter
 from bitext.formats.moses_text import read_parallel
@@ -107,7 +107,7 @@ class _Spooled(os.PathLike[str]):
 @contextmanager
 def rereadable(inputs: Inputs) -> Iterator[list[PathLike]]:
     """The inputs as files that can be read more than once: pipes are copied to disk."""
-    paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    paths = as_paths(inputs)
     if not paths:
         raise TwinmineError("Give at least one file of sentence pairs.")
     with ExitStack() as stack:
