@@ -1,6 +1,6 @@
 """Pages as weighted terms that both languages share, or that a lexicon carries across."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -42,15 +42,13 @@ class Space(NamedTuple):
         parts = [self.first[first[s]].multiply(self.second[second[s]]).sum(axis=1) for s in steps]
         return np.concatenate([np.zeros(0, np.float32), *parts])
 
-    def neighbours(self, count: int) -> set[tuple[int, int]]:
-        """The pairs in which either page is among the other's nearest."""
-        pairs: set[tuple[int, int]] = set()
-        for forward, (queries, documents) in ((True, self), (False, self[::-1])):
-            index = strongest_per_row(csr_array(documents.T), _POSTINGS)
-            rows = top_k(strongest_per_row(queries, _QUERY_TERMS), csr_array(index.T), count).rows
-            ends = np.nonzero(rows >= 0)[0].tolist(), rows[rows >= 0].tolist()
-            pairs.update(zip(*(ends if forward else ends[::-1]), strict=True))
-        return pairs
+    def neighbours(self, side: int, pages: Ints, count: int) -> Iterable[tuple[int, int]]:
+        """The pairs that join these pages of one side to their nearest on the other."""
+        index = strongest_per_row(csr_array(self[1 - side].T), _POSTINGS)
+        queries = strongest_per_row(self[side][pages], _QUERY_TERMS)
+        found = top_k(queries, csr_array(index.T), count).rows
+        ends = pages[np.nonzero(found >= 0)[0]].tolist(), found[found >= 0].tolist()
+        return zip(ends[side], ends[1 - side], strict=True)
 
 
 def count_matrix(rows: Ragged, width: int) -> csr_array:

@@ -18,6 +18,8 @@ from miner.pair.structure import Structure
 WAYS = ("name", "rule", "hreflang", "switcher", "parent")
 
 _NEIGHBOURS = {"words": 4, "opening": 2, "cognates": 3, "markup": 2, "neighbours": 2, "shapes": 4}
+_ALWAYS_ASKED = 150  # pages, whose rivals show whether proposals can be trusted
+_FEWEST_FOR_RATIO = 3
 _MOST_PROPOSALS = 3  # a page that more pages point to is a home page or an error page
 
 
@@ -50,46 +52,41 @@ class Witness:
         blocks = Blocks(first, second)
         self._content, self._structure = Content(blocks), Structure(blocks)
         self._sketches: Ints | None = None
-        self._by_words: set[tuple[int, int]] = set()
         self._graphs = links.link_graph(first), links.link_graph(second)
         self._proposals = links.by_links(profiles, first, second)
         self._proposals["name"] = names.by_markers(first, second)
         if markers:
             self._proposals["name"] |= names.by_given_markers(first, second, markers)
+        self._shapes = term_space(*self._structure.shapes())
         self._spaces = {
             "cognates": self._content.cognates(),
             "markup": term_space(markup_terms(first), markup_terms(second)),
         }
-        self._retrieved = term_space(*self._structure.shapes()).neighbours(_NEIGHBOURS["shapes"])
-        for name, space in self._spaces.items():
-            self._retrieved |= space.neighbours(_NEIGHBOURS[name])
 
     def learn(self, lexicon: Lexicon) -> None:
         """From now on, also compare the words that this lexicon translates."""
         spaces, self._sketches = self._content.translations(lexicon)
         self._spaces |= spaces
-        self._by_words = set().union(*(s.neighbours(_NEIGHBOURS[n]) for n, s in spaces.items()))
 
-    def candidates(self, sure: Sequence[tuple[int, int]]) -> Candidates:
-        """The candidates, given the pairs that are sure so far and what they have taught."""
+    def candidates(self, sure: Sequence[tuple[int, int]] | None) -> Candidates:
+        """The candidates, given the pairs that are sure so far; None before the first weighing."""
         sides = self._sides
-        urls = ((sides[0].profiles[a].page.url, sides[1].profiles[b].page.url) for a, b in sure)
+        known = sure or []
+        urls = ((sides[0].profiles[a].page.url, sides[1].profiles[b].page.url) for a, b in known)
         proposals = self._proposals | {"rule": names.by_rules(*sides, names.learn_rules(urls))}
-        taught = {"neighbours": self._neighbour_space(sure)} if sure else {}
-        pairs = self._retrieved.union(self._by_words, sure, *proposals.values())
-        for name, space in taught.items():
-            pairs |= space.neighbours(_NEIGHBOURS[name])
-        ordered = sorted(
-            (a, b) for a, b in pairs if sides[0].profiles[a] is not sides[1].profiles[b]
-        )
+        spaces = self._spaces | ({"neighbours": self._neighbour_space(known)} if known else {})
+        pairs = set().union(*proposals.values())
+        settled = pairs if sure is None else pairs.intersection(sure)
+        pairs = pairs.union(known, self._retrieve(spaces | {"shapes": self._shapes}, settled))
+        ordered = sorted(filter(self._two_pages, pairs))
         first, second = np.array(ordered, np.int64).reshape(-1, 2).T
 
-        evidence = {n: s.cosines(first, second) for n, s in (self._spaces | taught).items()}
+        evidence = {n: s.cosines(first, second) for n, s in spaces.items()}
         for way, proposed in proposals.items():
             marked = np.array([pair in proposed for pair in ordered], np.float32)
             crowd = np.maximum(*(np.bincount(end, marked)[end] for end in (first, second)))
             evidence[way] = np.where(crowd > _MOST_PROPOSALS, marked / np.maximum(crowd, 1), marked)
-        log_ratio = self._log_ratio(sure)
+        log_ratio = self._log_ratio(known)
         evidence["length"] = self._structure.log_ratios(first, second) - log_ratio
         evidence["tags"] = self._structure.tag_agreement(first, second)
         evidence["blocks"] = self._structure.block_evidence(
@@ -99,9 +96,25 @@ class Witness:
         evidence["fit"] = evidence["blocks"] / (attainable + 3)
         return Candidates(first, second, evidence)
 
+    def _two_pages(self, pair: tuple[int, int]) -> bool:
+        """A half-translated page may stand on both sides."""
+        return self._sides[0].profiles[pair[0]] is not self._sides[1].profiles[pair[1]]
+
+    def _retrieve(self, spaces: Mapping[str, Space], settled: names.Proposals) -> names.Proposals:
+        """The nearest pages in each space. Most pages that a name or link settles need none."""
+        pairs: names.Proposals = set()
+        for number, side in enumerate(self._sides):
+            asks = np.ones(len(side), bool)
+            asks[[pair[number] for pair in settled]] = False
+            asks[:: max(1, len(side) // _ALWAYS_ASKED)] = True
+            for name, space in spaces.items():
+                pairs.update(space.neighbours(number, np.flatnonzero(asks), _NEIGHBOURS[name]))
+        return pairs
+
     def _log_ratio(self, sure: Sequence[tuple[int, int]]) -> float:
         """How much longer the second language runs: learned from pairs, or else from all pages."""
-        if known := sure or sorted(set().union(*self._proposals.values())):
+        known = sure or sorted(filter(self._two_pages, set().union(*self._proposals.values())))
+        if len(known) >= _FEWEST_FOR_RATIO:
             return float(np.median(self._structure.log_ratios(*np.array(known).T)))
         return self._structure.overall_log_ratio()
 

@@ -39,7 +39,8 @@ class Pairer:
         if self._witness and lexicon:
             self._witness.learn(lexicon)
         for _ in range(_MOST_PASSES):
-            if not self._witness or not (found := self._witness.candidates(self._sure)):
+            sure_so_far = self._sure if self._candidates else None
+            if not self._witness or not (found := self._witness.candidates(sure_so_far)):
                 return
             before, pairs = set(self._sure), found.pairs()
             self._candidates = found
@@ -47,7 +48,8 @@ class Pairer:
             self._matched = self._match()
             sure = self._matched & (odds.with_prior(self._odds, self._matched) >= _SURE)
             self._sure = [pairs[i] for i in np.flatnonzero(sure)]
-            if len(before ^ set(self._sure)) <= _SETTLED * len(self._sure) or not self.open:
+            changed = len(before ^ set(self._sure)) > _SETTLED * len(self._sure)
+            if not changed or not self.open:
                 return
 
     @property
@@ -59,8 +61,9 @@ class Pairer:
         return [self._pages(pair) for pair in self._sure]
 
     def promising_pairs(self) -> list[tuple[Page, Page]]:
-        """The pairs that look sure, if the site has twins at all. Aligning them will tell."""
-        return self._pairs_where(self._matched & (self._odds >= _SURE))
+        """The pairs that look sure by more than their names, if the site has twins at all."""
+        fitting = self._candidates.evidence.get("fit", np.zeros(0)) > 0
+        return self._pairs_where(self._matched & (self._odds >= _SURE) & fitting)
 
     def likely_pairs(self) -> list[tuple[Page, Page]]:
         """The one-to-one pairs that are sure, or doubtful and so worth aligning."""

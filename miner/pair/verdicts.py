@@ -1,15 +1,21 @@
 """The record of a pairing: what was kept, what was not, and why."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from bitext.languages import LanguagePair
 from bitext.ragged import Bools, Floats
 from bitext.records import Page, PagePair
 from bitext.store.page_pairs import NamingRule
 from miner.pair.evidence import WAYS, Candidates
 from miner.pair.names import learn_rules
 from miner.pair.sides import OTHER_LANGUAGE, UNTRANSLATED, Side, is_copy
+
+Evidence = dict[str, float | str]
+
+ALIGNS = 0.6  # the alignment score above which two texts translate each other
 
 NO_TWIN = "no twin found"
 NO_OTHER_SIDE = "the site has no page in the other language"
@@ -26,11 +32,11 @@ class Pairing:
     rules: list[NamingRule]
 
 
-def page_pair(
+def _page_pair(
     pages: tuple[Page, Page],
-    languages: tuple[str, str],
+    languages: LanguagePair,
     log_odds: float,
-    evidence: dict[str, float | str],
+    evidence: Evidence,
     reason: str,
 ) -> PagePair:
     first, second = pages
@@ -58,15 +64,30 @@ def record_verdicts(
                 UNTRANSLATED if is_copy(first, second) else TAKEN if log_odds[i] > 0 else UNLIKE
             )
         measures = {name: values[i] for name, values in candidates.evidence.items()}
-        evidence: dict[str, float | str] = {
+        evidence: Evidence = {
             "proposed_by": ", ".join(way for way in WAYS if measures[way]) or "content",
             **{n: round(float(value), 3) for n, value in measures.items() if n not in WAYS},
             **({"alignment": round(float(aligned[i]), 3)} if matched[i] else {}),
         }
         pages = first.page, second.page
-        pairs.append(page_pair(pages, languages, log_odds[i], evidence, reason))
+        pairs.append(_page_pair(pages, languages, log_odds[i], evidence, reason))
     rules = learn_rules(pair.urls for pair in pairs if not pair.reason)
     return Pairing(pairs, _unpaired(sides, pairs), rules)
+
+
+def with_bilingual_pages(
+    pairing: Pairing, languages: LanguagePair, aligned: Iterable[tuple[tuple[Page, Page], float]]
+) -> Pairing:
+    """Add the verdicts on pages with no twin whose two halves were aligned, with these scores."""
+    pairs, unpaired = list(pairing.pairs), dict(pairing.unpaired)
+    for halves, score in aligned:
+        if halves[0].id in unpaired:
+            evidence: Evidence = {"proposed_by": "one page", "alignment": round(score, 3)}
+            reason = "" if score > ALIGNS else UNLIKE
+            pairs.append(_page_pair(halves, languages, 10 * (score - ALIGNS), evidence, reason))
+            if not reason:
+                del unpaired[halves[0].id]
+    return Pairing(pairs, unpaired, pairing.rules)
 
 
 def _worth_explaining(candidates: Candidates, log_odds: Floats, kept: Bools) -> Bools:

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import get_args
 
+from aligner.records import Method
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, as_paths
 from bitext.identify import Identifier
@@ -20,8 +21,6 @@ from twinmine.api.status import Status, status_of
 from twinmine.pipeline.jobs import language_pairs, lexicon_for
 from twinmine.pipeline.run import Run, Settings
 from twinmine.pipeline.sources import sort_sources
-
-_METHODS = ("lexical", "cognates", "length")
 
 
 def mine(
@@ -42,7 +41,7 @@ def mine(
     warc: PathLike | None = None,
     cdx: str | None = None,
     language_id: Identifier = "fast",
-    method: str = "lexical",
+    method: Method = "lexical",
     workers: int | None = None,
 ) -> Status:
     """Mine URLs, lists of URLs, folders or WARC files into the store `output`, and give its status.
@@ -52,7 +51,7 @@ def mine(
     languages = parse_languages(langs)
     for name, value, choices in (
         ("language identifier", language_id, get_args(Identifier)),
-        ("method", method, _METHODS),
+        ("method", method, get_args(Method)),
     ):
         if value not in choices:
             raise TwinmineError(f"Unknown {name} {value!r}. Choose from: {', '.join(choices)}.")

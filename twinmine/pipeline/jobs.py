@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from aligner.records import Method
 from bitext.identify import Identifier
 from bitext.languages import LanguagePair, compatible
 from bitext.lexicon import Lexicon
@@ -30,7 +31,7 @@ class Job:
     languages: tuple[str, ...]
     fingerprint: str  # of all that the result depends on
     identifier: Identifier
-    method: str
+    method: Method
     markers: Mapping[str, str] = field(default_factory=dict)  # the user's naming rule, by language
     lexicons: tuple[str, ...] = ()  # files; each serves the two languages that it has
     second_pass: bool = False

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
+from aligner.records import Method
 from bitext.progress import log, progress
 from bitext.records import content_id
 from bitext.store.database import Store
@@ -30,7 +31,7 @@ _LEAST_SHARED_PAIRS = 200
 class Settings:
     languages: tuple[str, ...]
     crawl: CrawlOptions
-    method: str
+    method: Method
     lexicons: tuple[str, ...]
     workers: int
 
