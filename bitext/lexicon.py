@@ -148,7 +148,7 @@ class Lexicon:
         return csr_array((table.probabilities, table.generated, table.offsets), shape, copy=True)
 
     def section(self) -> Section:
-        arrays = {}
+        arrays: dict[str, Ints | Floats] = {}
         for side, table in enumerate(self.tables):
             arrays |= {f"{name}{side}": getattr(table, name) for name in _TABLE_ARRAYS}
             arrays[f"words{side}"] = pack_strings(self.words[side])

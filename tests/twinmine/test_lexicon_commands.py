@@ -22,7 +22,7 @@ def rows(done):
 def listed(tmp_path):
     def make(name, languages, text):
         (tmp_path / f"{name}.tsv").write_text(text)
-        lexicon_import(tmp_path / f"{name}.tsv", languages, tmp_path / f"{name}.tm")
+        lexicon_import(tmp_path / f"{name}.tsv", tmp_path / f"{name}.tm", langs=languages)
         return tmp_path / f"{name}.tm"
 
     return make
@@ -97,7 +97,7 @@ def test_glossary_and_phrases(cli, tmp_path):
     header, *terms = rows(done)
     assert header[:3] == ["en", "fr", "count"] and len(terms) == 6
     assert ["potato", "pomme de terre"] in [term[:2] for term in terms]
-    (found,) = lookup(lexicon_mine(corpus, "en,fr"), "base de données", "fr", k=1)
+    (found,) = lookup(lexicon_mine(corpus, langs="en,fr"), "base de données", "fr", k=1)
     assert (found.word, found.origins) == ("database", ("phrases",))
 
 

@@ -32,7 +32,7 @@ class Entries(NamedTuple):
         return cls._make(np.concatenate(column) for column in zip(*several, strict=True))
 
     def take(self, places: Ints | Bools) -> Self:
-        return self._make(column[places] for column in self)
+        return type(self)._make(column[places] for column in self)
 
     def swapped(self) -> Self:
         return self._replace(given=self.generated, generated=self.given)

@@ -14,11 +14,10 @@ from bitext.vocabulary import number_distinct
 from tmtrain.lexicons.entries import Entries
 
 MOST_ORIGINS = 32
-BOOST = 2.0
 
 
 def merge(
-    lexicons: Sequence[Lexicon], weights: Sequence[float] | None = None, boost: float = BOOST
+    lexicons: Sequence[Lexicon], weights: Sequence[float] | None = None, boost: float = 1.0
 ) -> Lexicon:
     """Each word's row is the weighted mean of its rows in the lexicons that know the word.
 

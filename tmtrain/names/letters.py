@@ -30,7 +30,7 @@ def script_of(letter: str) -> str:
 
 def letters_of(word: str) -> str:
     """The word with Korean syllables taken apart, since it is their parts that stand for sounds."""
-    return _HANGUL.sub(lambda found: unicodedata.normalize("NFD", found[0]), word)
+    return str(_HANGUL.sub(lambda found: unicodedata.normalize("NFD", found[0]), word))
 
 
 class Alphabet:

@@ -59,7 +59,10 @@ def mine_names(
     capitalised = np.bincount(folding, lower, len(words)) == 0
     romans = [romanised(word) for word in words]
     tries = _tries(surfaces.mapped(folding), words, romans, translations, others.numbers)
-    text = _romanised_text(translations, others.words)
+    own, other = _main_script(surfaces, cased.words), _main_script(translations, others.words)
+    # A word that the translation leaves in the first language's script teaches no spelling.
+    foreign = [word if own == other or script_of(word[0]) != own else "-" for word in others.words]
+    text = _romanised_text(translations, foreign)
     sounds, sentences = roman_rows(romans).take(tries.values), tries.row_numbers()
     channel = Channel.untrained(Ragged(text.letters, text.token_offsets))
     mined: Counter[tuple[str, str]] = Counter()
@@ -89,6 +92,13 @@ def train_channel(pairs: Sequence[tuple[str, str]]) -> Channel:
     romans = [both for a, b in spread if all(both := (romanised(a), romanised(b)))]
     given, generated = (roman_rows([pair[side] for pair in romans]) for side in (0, 1))
     return Channel.train(given, generated) if romans else Channel.untrained(generated)
+
+
+def _main_script(sentences: Ragged, words: list[str]) -> str:
+    scripts: Counter[str] = Counter()
+    for word, count in zip(words, np.bincount(sentences.values).tolist(), strict=False):
+        scripts[script_of(word[0])] += count * word.isalpha()
+    return max(scripts, key=scripts.__getitem__, default="")
 
 
 def _tries(
@@ -139,7 +149,7 @@ def _best_spans(
         table = np.zeros((LETTERS, LONGEST + 1, longest + 1))
         rows = np.zeros((LONGEST_NAME + 1, LONGEST + LONGEST_NAME + 1))
         own = words.values, words.offsets[first:], sentences[first:last].astype(np.int64)
-        _search(ratios, *own, *text, table, rows, scores[first:], spans[first:])
+        _search(ratios, *own, text, table, rows, scores[first:], spans[first:])
 
     list(workers.map(search, range(0, len(runs) - 1, _SENTENCES_PER_SHARD)))
     return scores, spans
@@ -151,15 +161,13 @@ def _search(
     word_letters: Ints,
     word_offsets: Ints,
     sentences: Ints,
-    letters: Ints,
-    token_offsets: Ints,
-    joins_next: Bools,
-    sentence_offsets: Ints,
+    text: _Text,
     table: Floats,
     rows: Floats,
     scores: Floats,
     spans: Ints,
 ) -> None:
+    letters, token_offsets, joins_next, sentence_offsets = text
     rows[0, LONGEST] = 1.0
     for word in range(len(sentences)):
         first, last = sentence_offsets[sentences[word]], sentence_offsets[sentences[word] + 1]

@@ -83,7 +83,7 @@ class Channel(NamedTuple):
     def ratios(self) -> Floats:
         """p(chunk | letter) over the chunk's probability by chance, laid out as `_prior` is."""
         prior = _prior()
-        counts = np.bincount(self.units, self.counts, prior.size)
+        counts = np.bincount(self.units, self.counts, prior.size).astype(np.float64)
         letters = np.repeat(np.arange(LETTERS), _CODING.chunk_count)
         chance = chance_of(_CODING.chunks(np.arange(_CODING.chunk_count)), self.shares)
         return smoothed(counts, letters, prior.ravel()).reshape(prior.shape) / chance

@@ -92,7 +92,7 @@ class Speller(NamedTuple):
             np.zeros(len(self.network.biases), np.float32),
         )
         texts = words.values, words.offsets, forced.values, forced.offsets
-        _search(*self, self.ngrams.start_state, *texts, *scratch, units, scores)
+        _search(self.network, self.ngrams, self.ngrams.start_state, *texts, *scratch, units, scores)
         return units, scores
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -175,9 +175,9 @@ def _search(
                     score = old_scores[parent] + (1 - _NGRAM_WEIGHT) * math.log(shares[unit] + 1e-9)
                     if score <= bar:
                         continue
-                    gain, state = advance(ngrams, np.int64(old[parent, -1]), unit)
+                    gain, state = advance(ngrams, old[parent, -1], unit)
                     if not left:
-                        gain += advance(ngrams, np.int64(state), len(chunks) + 1)[0]
+                        gain += advance(ngrams, state, len(chunks) + 1)[0]
                     score += _NGRAM_WEIGHT * gain
                     if not score > bar:
                         continue

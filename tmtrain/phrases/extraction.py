@@ -52,7 +52,7 @@ def extract_phrases(
 
     def run(part: int, sizes: Ints, room: int) -> Batch:
         batch = Batch(np.zeros((room, 4), np.int32), np.zeros((room, 2), np.int64))
-        _extract(*words, *offsets, *reaches, longest, loose, part, sizes, *batch)
+        _extract(*words, *offsets, reaches[0], reaches[1], longest, loose, part, sizes, *batch)
         return batch
 
     total = np.zeros(1, np.int64)

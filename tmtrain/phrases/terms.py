@@ -1,6 +1,7 @@
 """The phrase pairs that are whole terms, ranked for a glossary."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,8 +20,11 @@ _LEAST_SHARE = 0.25  # of a term's translations, for one to be listed in the glo
 _FIXED_SHARE = 0.15  # of the rarer word's tokens, for two words to be a fixed expression
 _LEAST_NOMINAL = 0.02
 _GLUE_PENALTY = 0.2  # for each function word that both languages need inside a term
+_LABEL_PENALTY = 0.1  # for the likes of `cell B2` and `column B`, which are examples, not terms
 _LONE_COHESION = 0.02  # what a single word is credited with, so that it ranks among the phrases
 _SURFACES_SEEN = 30
+
+_has_label = re.compile(r"\d| [a-z]$").search
 
 
 class Term(NamedTuple):
@@ -151,7 +155,7 @@ def _terms_in(
         termhood = (
             nominal * _GLUE_PENALTY ** min(glue) * math.sqrt(min(cohesions or [_LONE_COHESION]))
         )
-        termhood *= nominal > _LEAST_NOMINAL
+        termhood *= (nominal > _LEAST_NOMINAL) * (_LABEL_PENALTY if _has_label(phrases[0]) else 1)
         score = float(free_counts[pair] ** 2 / counts[pair] * shares[pair] * termhood)
         both = (texts[0], texts[1]), (phrases[0], phrases[1])
         yield Term(*both, int(counts[pair]), float(shares[pair]), score)

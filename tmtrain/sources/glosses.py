@@ -27,9 +27,16 @@ class Gloss(NamedTuple):
 def find_glosses(texts: Iterable[str], languages: LanguagePair) -> Iterator[Gloss]:
     """Glosses in the second language within texts in the first."""
     scripts = [_script_of(language) for language in languages]
-    has_own, has_other = (regex.compile(f"[{script}]").search for script in scripts)
+    own, other = (regex.compile(f"[{script}]+") for script in scripts)
+    has_own, has_other = own.search, other.search
     is_foreign = _identifier(languages[1]) if scripts[0] == scripts[1] else None
-    for text in texts:
+    for text in filter(_BRACKETS.search, texts):
+        outside = _BRACKETS.sub("", text)
+        own_size, other_size = (
+            len("".join(runs.findall(outside)).encode()) for runs in (own, other)
+        )
+        if own_size < other_size:  # it is in the second language, and only quotes the first
+            continue
         for found in _BRACKETS.finditer(text):
             gloss = found[1]
             if not (_is_plain(gloss) and has_other(gloss)) or gloss.count(" ") >= _MOST_GLOSS_WORDS:

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike, check_output
+from bitext.files import PathLike, as_paths, check_output
 from bitext.formats.columns import Columns
 from bitext.languages import parse_language, parse_pair
 from bitext.lexicon import Lexicon
 from bitext.progress import log
 from tmtrain.lexicons.bundle import Bundle
 from tmtrain.lexicons.exchange import read_lexicon, write_lexicon
-from tmtrain.lexicons.merging import BOOST, merge
+from tmtrain.lexicons.merging import merge
 from tmtrain.lexicons.pivoting import compose
 from tmtrain.lexicons.pruning import prune
 
@@ -25,24 +25,23 @@ Model = PathLike | Lexicon
 
 def lexicon_import(
     files: PathLike | Sequence[PathLike],
-    languages: str | Sequence[str] | None = None,
     output: PathLike | None = None,
     *,
+    langs: str | Sequence[str] | None = None,
     format: str | None = None,
     name: str | None = None,
     columns: Columns | None = None,
 ) -> Lexicon:
     """Read dictionaries, word lists or other tools' tables; several are merged with equal weights.
 
-    `languages` are in the order of the file's columns, and may be left out where it names them.
+    `langs` are in the order of the file's columns, and may be left out where it names them.
     `name` is what `lookup` shows as the origin, by default the file's name.
     """
     from bitext.formats.pairs import rereadable
 
-    listed = [files] if isinstance(files, str | os.PathLike) else list(files)
-    check_output(output, *listed)
-    pair = parse_pair(languages) if languages else None
-    with rereadable(listed) as paths:
+    check_output(output, *as_paths(files))
+    pair = parse_pair(langs) if langs else None
+    with rereadable(files) as paths:
         lexicons = [read_lexicon(path, pair, format, name, columns) for path in paths]
     return finish(Bundle(lexicons[0] if len(lexicons) == 1 else merge(lexicons)), output)
 
@@ -71,7 +70,7 @@ def lexicon_merge(
     output: PathLike | None = None,
     *,
     weights: Sequence[float] | None = None,
-    boost: float = BOOST,
+    boost: float = 1.0,
 ) -> Lexicon:
     """Mix lexicons of the same languages, and multiply by `boost` the entries that several hold."""
     if isinstance(models, str | os.PathLike) or len(models) < 2:

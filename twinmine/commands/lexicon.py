@@ -48,7 +48,7 @@ def import_(
     """
     from twinmine.api.lexicon import lexicon_import
 
-    lexicon_import(files, langs, output, format=format, name=name, columns=columns)
+    lexicon_import(files, output, langs=langs, format=format, name=name, columns=columns)
 
 
 @group.command()
@@ -120,7 +120,7 @@ def mine(
     from twinmine.api.lexicon_mining import lexicon_mine
 
     lexicon_mine(
-        inputs, langs, output, sources=sources, seed=seed, columns=columns, workers=workers
+        inputs, output, langs=langs, sources=sources, seed=seed, columns=columns, workers=workers
     )
 
 
@@ -149,8 +149,8 @@ def glossary(
 
     lexicon_glossary(
         inputs,
-        langs,
         output or "-",
+        langs=langs,
         top=top,
         min_words=min_words,
         min_count=min_count,
@@ -169,11 +169,11 @@ def merge(
     ] = None,
     boost: Annotated[
         float, typer.Option(help="Multiply the entries that several lexicons hold by this.")
-    ] = 2.0,
+    ] = 1.0,
 ) -> None:
     """Mix lexicons of the same two languages.
 
-    A lexicon of weight 0 adds no entries, and only raises those that it confirms.
+    With --boost, a lexicon of weight 0 adds no entries, but raises those that it confirms.
 
     \b
         twinmine lexicon merge en-fr.tm freedict.tm --weights 3,1 -o both.tm

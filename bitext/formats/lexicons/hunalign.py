@@ -16,7 +16,7 @@ def read_hunalign(path: PathLike) -> Listing:
     for number, line in enumerate(read_lines(path), 1):
         terms = line.split(SEPARATOR)
         if len(terms) == 2 and all(map(str.strip, terms)):
-            listing.add(*terms)
+            listing.add(terms[0], terms[1])
         elif line.strip():
             listing.reject(number, "not `target @ source`")
     return listing

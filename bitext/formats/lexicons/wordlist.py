@@ -1,7 +1,9 @@
 """Lists of terms in two columns, with a count or weight after them if there is one."""
 
+import re
 from typing import TextIO
 
+from bitext.errors import TwinmineError
 from bitext.files import PathLike
 from bitext.formats.columns import Columns, find_layout
 from bitext.formats.delimited import SAMPLE_LINES, read_rows
@@ -10,11 +12,16 @@ from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
 from bitext.phrases import join_unspaced
 
+_DECIMAL = re.compile(r"^0?([.,])\d+$|\d([.,])(?:\d{1,2}|\d{4,}|\d+[eE][-+]?\d+)$")
 _WEIGHT_NAMES = {"count", "weight", "probability", "frequency", "score"}
 
 
-def _weight(cells: list[str], column: int) -> float | None:
-    return parse_number(cells[column].replace(",", ".")) if column < len(cells) else None
+def _numbers(cells: list[str]) -> list[float | None]:
+    """A column's numbers. A mark groups thousands unless some cell has it before decimals."""
+    bare = [re.sub(r"[\s'’%]", "", cell) for cell in cells]
+    decimal = {found[1] or found[2] for cell in bare if (found := _DECIMAL.search(cell))}
+    marks = str.maketrans({mark: "." if mark in decimal else None for mark in ".,"})
+    return [parse_number(cell.translate(marks)) for cell in bare]
 
 
 def read_word_list(
@@ -32,18 +39,22 @@ def read_word_list(
     header, body = sample[layout.skipped - 1] if layout.skipped else [], sample[layout.skipped :]
     named = [column for column, name in enumerate(header) if name.lower() in _WEIGHT_NAMES]
     weights = named[0] if named else last + 1
-    numeric = 2 * sum(_weight(cells, weights) is not None for cells in body) > len(body)
-    weighted = numeric and bool(named or not header)
+    rows = rows[layout.skipped :]
+    if body and all(parse_number("".join(cells[last : last + 1])) is not None for cells in body):
+        raise TwinmineError(f"{path}: column {last + 1} holds numbers, not translations.")
+    stated = ["".join(cells[weights : weights + 1]) for _, cells in rows]
+    numbers = _numbers(stated)
+    weighted = 2 * numbers.count(None) < len(numbers) and bool(named or not header)
     width = max(len(header), last + 1, sorted(map(len, body))[len(body) // 2] if body else 0)
     listing = Listing()
-    for number, cells in rows[layout.skipped :]:
-        weight = _weight(cells, weights) if weighted and any(cells[weights : weights + 1]) else 1.0
+    for (number, cells), cell, value in zip(rows, stated, numbers, strict=True):
+        weight = value if weighted and cell else 1.0
         if len(cells) <= last or not (cells[first] and cells[second]):
             listing.reject(number, "not a term and its translation")
         elif any(cells[width:]):
             listing.reject(number, f"{len(cells)} cells, where other rows have {width}")
         elif weight is None or weight < 0:
-            listing.reject(number, f"{cells[weights]!r} is not a weight")
+            listing.reject(number, f"{cell!r} is not a weight")
         else:
             listing.add(cells[first], cells[second], weight)
     return listing

@@ -36,8 +36,10 @@ TEI = """\
  <cit type="example"><quote>une pomme de terre cuite</quote>
   <cit type="trans"><quote>a baked potato</quote></cit></cit></sense></entry>
 <entry><sense><def>lost</def></sense></entry>
-<entry><form><orth>clé</orth><orth>clef</orth></form><sense><def>key, clef <note>music</note></def></sense></entry>
-<entry><form><orth>yeux</orth></form><sense><note type="def">Plural of <ref>œil</ref>: eye</note></sense></entry>
+<entry><form><orth>clé</orth><orth>clef</orth></form>
+ <sense><def>key, clef <note>music</note></def></sense></entry>
+<entry><form><orth>yeux</orth></form>
+ <sense><note type="def">Plural of <ref>œil</ref>: eye</note></sense></entry>
 </body></text></TEI>
 """
 
@@ -119,7 +121,8 @@ def test_dictd(saved, caplog, tmp_path):
     digits = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
     articles = {
         "00databaseinfo": "About\nthis file\n",
-        "hund": 'Hund /hʊnt/ <masc, n>\n [zool.] dog <n>, hound <n>\n   "der Hund"  - the dog\n see: {Katze}\n',
+        "hund": "Hund /hʊnt/ <masc, n>\n [zool.] dog <n>, hound <n>\n"
+        '   "der Hund"  - the dog\n see: {Katze}\n',
         "laufen": "laufen /laufn/ <v>\n1. to run\nschnell gehen\n2. to walk (on foot)\n",
     }
     text, index = b"", ""
@@ -164,6 +167,15 @@ def test_a_third_column_weighs_and_faults_are_named(saved, caplog):
         ("rive", 0.25),
     ]
     assert "line 3" in caplog.text and "line 4" in caplog.text and "skipped 2" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [("1,500", "500"), ("1.500", "500,0"), ("1 500", "500"), ("0,750", "0,250"), ("75%", "25%")],
+)
+def test_weights_as_spreadsheets_show_them(saved, weights):
+    path = saved("bank\tbanque\t{}\nbank\trive\t{}\n".format(*weights))
+    assert read_lexicon(path, ("en", "fr")).translations("bank", "en")[0].probability == 0.75
 
 
 def test_what_cannot_be_read_says_why(saved):

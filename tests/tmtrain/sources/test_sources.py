@@ -46,6 +46,7 @@ def test_the_left_edge_comes_from_the_counts():
         ("潜在语义索引", "latent semantic indexing"),
         ("小王子", "the little prince"),
     }
+    assert glossed(["他们因为 FOMO（害怕错过）而涌入市场。"], ("en", "zh")) == set()
 
 
 def test_glosses_in_spaced_text_and_in_the_same_script():
