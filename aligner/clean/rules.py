@@ -25,6 +25,7 @@ UNTRANSLATED = "untranslated"
 WRONG_LANGUAGE = "wrong language"
 
 _LEAST_NEW = 0.25  # the share of a side's letters that the other side must not hold
+_WELL_TRANSLATED = 0.7  # that share on both sides, in the pairs that show the function words
 _COMMON = 0.001  # the frequency of a function word
 _FAMILIAR = 0.7  # a text with this share of its letters in known words needs no identifier
 _IDENTIFIED_TEXTS = 3_000  # of each side, from which the known words are taken
@@ -55,8 +56,9 @@ class Rules:
     def learn(cls, texts: Sequence[tuple[str, str]], batch: Batch, languages: LanguagePair) -> Self:
         words = batch.words
         new = [_new_words(batch, side) for side in (0, 1)]
-        shares = np.maximum(_share(batch, 0, new[0]), _share(batch, 1, new[1]))
-        translated = batch.take(np.flatnonzero(shares > 0.5))
+        novelty = [_share(batch, side, new[side]) for side in (0, 1)]
+        shares = np.maximum(*novelty)
+        translated = batch.take(np.flatnonzero(np.minimum(*novelty) > _WELL_TRANSLATED))
         counts = [
             np.bincount(words.identities[tokens.values], minlength=len(words.kinds))
             for tokens in translated.sides
