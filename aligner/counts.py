@@ -13,7 +13,7 @@ from bitext.tokens import is_unspaced
 
 # What each kind of likeness is worth, in sightings of the pair.
 _SAME, _SIMILAR, _SAME_SOUND = 2.0, 1.0, 0.6
-_DICTIONARY_ENTRY = 2.0
+_DICTIONARY_ENTRY = 8.0
 _LEAST_PROBABILITY = 0.02
 _MOST_TERM_PAIRS = 8  # a longer entry is a definition, not a translation
 _LEAST_DICE = 0.2

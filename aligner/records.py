@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple, get_args
 
 from bitext.embeddings import Encoder
 from bitext.errors import TwinmineError
+from bitext.formats.beads import Bead
 from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
-from bitext.formats.beads import Bead
 from bitext.records import SentencePair
 from bitext.sentences import join_sentences
 

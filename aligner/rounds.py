@@ -58,12 +58,15 @@ def run_rounds(
     words = None if settings.method == "length" else _Words(sides, settings, learned)
     meaning = Meaning(sides, settings.encoder) if settings.encoder else None
     marks, fixed_seeds = find_marks(sides), layout_seeds(sides)
+
+    def seeds(settled: Boxes) -> Boxes:
+        return Boxes.concatenate([fixed_seeds, *(words.seeds(settled) if words else ())])
+
     likely = path = settled = Boxes.concatenate()
     for number in range(_MOST_ROUNDS):
         if words and number and settings.method == "lexical":
             words.learn(settled if number > 1 else path, workers)
-        seeds = Boxes.concatenate([fixed_seeds, *(words.seeds(settled) if words else ())])
-        guides = Boxes.concatenate([seeds, settled.take(settled.weights > _SURE_SEED)])
+        guides = Boxes.concatenate([seeds(settled), settled.take(settled.weights > _SURE_SEED)])
         band = Band.around(guides, first.starts, second.starts)
         if meaning:
             meaning.calibrate(path)
@@ -78,7 +81,8 @@ def run_rounds(
         settled = path.take(_well_supported(evidence[chosen]))
         if number and _changed_share(previous, path) <= _SETTLED:
             break
-    return Outcome(sides, likely, path, log_odds, seeds, words.learned if words else None)
+    leftovers = seeds(path.take(evidence[chosen] > 0))
+    return Outcome(sides, likely, path, log_odds, leftovers, words.learned if words else None)
 
 
 class _Words:

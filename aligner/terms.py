@@ -15,6 +15,7 @@ from bitext.ragged import Floats, Ragged, offsets_of
 from bitext.tokens import PREFIX_LENGTH, is_word
 from bitext.vocabulary import Vocabulary, number_distinct
 
+_MOST_CHARACTERS = 5000  # of a sentence; comparing two takes up to the product of their lengths
 _is_han = re.compile("[\u3400-\u9fff]").match
 _find_code_character = re.compile(r"[\d_]").search
 _QUOTES = frozenset("«»‹›“”„‘「」『』")
@@ -28,7 +29,8 @@ class Terms:
     @classmethod
     def of(cls, side: Side, language: str) -> Self:
         vocabulary = Vocabulary()
-        words = vocabulary.encode(normalize_numerals(text, language) for text in side.texts)
+        texts = (normalize_numerals(text[:_MOST_CHARACTERS], language) for text in side.texts)
+        words = vocabulary.encode(texts)
         parts, names = number_terms(map(terms_of_word, vocabulary.words))
         expanded = parts.take(words.values)
         return cls(

@@ -213,7 +213,7 @@ def _add_ordered_scores(
         n, m = given_ends[bead] - given_starts[bead], ends[bead] - starts[bead]
         if n == 0 or m == 0:
             continue
-        width = np.sqrt(2 / (n + m)) if n + m < 20_000 else 0.01
+        width = np.sqrt(2 / (n + m))
         step, rise = np.exp(1 / (m * width)), np.exp(0.5 / (m * width))
         for j in range(m):
             term = terms[starts[bead] + j]

@@ -104,7 +104,7 @@ def _speed(setting: Setting, hunalign: str | None) -> Iterator[Row]:
     peer = ""
     if hunalign:
         theirs = measure([hunalign, "-batch", "/dev/null", batch]).cpu_seconds
-        peer = f"hunalign {_SPEED_PAIRS / theirs:,.0f}; ours is {theirs / ours.cpu_seconds:.1f} times that"
+        peer = f"hunalign {_SPEED_PAIRS / theirs:,.0f}: ratio {theirs / ours.cpu_seconds:.1f}"
     yield Row("Hansards: pairs per CPU second", f"{_SPEED_PAIRS / ours.cpu_seconds:,.0f}", peer)
     yield Row("Hansards: peak memory", f"{ours.peak_megabytes:,.0f} MB")
 

@@ -51,12 +51,15 @@ _DOTTED_ORDINALS = frozenset(
 
 _WIDE = "。！？｡"
 _CLOSER = r"""(?:["'’”“»«›)\]）」』】》]|\s[»›](?!\w))"""
+_STOP = r"[\p{Sentence_Terminal}…]"
 _WIDE_END = rf"[{_WIDE}][{_WIDE}.!?]*+[’”)）」』】》]*+"
-_END = rf"(?:{_WIDE_END}|[\p{{Sentence_Terminal}}…]++{_CLOSER}*+(?:\[\d+\])*(?=\s))\s*+(?=\S)"
+_END = rf"(?:{_WIDE_END}|{_STOP}++{_CLOSER}*+(?:\[\d+\])*+)\s*+"
 _find_ends = regex.compile(_END).finditer
 _find_greek_ends = regex.compile(rf"{_END}|(?<=\p{{Greek}})[;\u037e]\s+").finditer
 # Thai and Lao end both sentences and clauses with a mere space, so only long stretches are cut.
-_find_spaced_ends = regex.compile(r".{70,}?[\p{Thai}\p{Lao}]\s+(?=[\p{Thai}\p{Lao}].{40})").finditer
+_find_spaced_ends = regex.compile(
+    r"\G.{70,}?[\p{Thai}\p{Lao}]\s++(?=[\p{Thai}\p{Lao}].{40})", regex.S
+).finditer
 _FINDERS = {"el": _find_greek_ends, "th": _find_spaced_ends, "lo": _find_spaced_ends}
 _ends_wide = regex.compile(rf"[{_WIDE}；：，][’”)）」』】》]*$").search
 _continues = regex.compile(r"""[("'“‘«\s]*\p{Ll}|[,;:，、；]""").match
@@ -90,10 +93,13 @@ def _sentence_ends(text: str, language: str) -> Iterator[int]:
     start = 0
     for match in _FINDERS.get(language, _find_ends)(text):
         mark, end = match.span()
+        if end == len(text):
+            break
         if text[mark] in _WIDE:
             if text[end] in "，、；" or _quoted_clause_goes_on(text, end):
                 continue
-        elif _continues(text, end) and language != "ka":  # Georgian has no capitals
+        elif not text[end - 1].isspace() or (language != "ka" and _continues(text, end)):
+            # Georgian has no capitals, so its small letters say nothing.
             continue
         elif text[mark] == "." and text[mark + 1].isspace():
             before = text[max(start, mark - _LONGEST_ABBREVIATION) : mark]

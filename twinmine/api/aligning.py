@@ -74,7 +74,7 @@ def align_batch(
     neural: str | None = None,
     workers: int | None = None,
 ) -> list[Alignment]:
-    """As `align`, for many (first, second, output) or a file that lists them. They learn together."""
+    """As `align`, for many (first, second, output) or a file of them. They learn together."""
     pair = parse_pair(languages)
     if isinstance(jobs, Sequence) and not isinstance(jobs, str):
         listed = [Job(*job) for job in jobs]
@@ -102,7 +102,7 @@ def align_batch(
             log.warning("%s and %s have little in common. Are they translations?", *job[:2])
         lines = a.lines, b.lines
         alignment = Alignment(
-            pair, (str(job.first), str(job.second)), lines, _by_line(beads, lines)
+            pair, (_url(job.first), _url(job.second)), lines, _by_line(beads, lines)
         )
         if job.output is not None:
             _write(alignment, chosen, job.output)
@@ -172,12 +172,14 @@ def _read_document(path: PathLike, splitter: Splitter) -> Document:
         return []
     told = suffix_of(path) in SUFFIXES or b"<html" in body[:2048].lower()
     try:
-        page = extract(
-            Path(path).absolute().as_uri(), body, {} if told else {"content-type": "text/plain"}
-        )
+        page = extract(_url(path), body, {} if told else {"content-type": "text/plain"})
     except Unreadable as error:
         raise TwinmineError(f"Cannot read {path}: {error}.") from error
     return splitter.document(page.blocks)
+
+
+def _url(path: PathLike) -> str:
+    return Path(path).absolute().as_uri()
 
 
 def _warn_if_swapped(job: Job, texts: tuple[_Text, _Text], languages: LanguagePair) -> None:
