@@ -13,7 +13,7 @@ def bm25s_command(*words):
     return [sys.executable, "-m", "benchmarks.searching_peers", *words]
 
 
-def fast_psq_commands(model, documents, languages, topics, folder):
+def fast_psq_commands(model, documents, languages, topics, folder, chunk=5_000):
     """Export the table and the word counts. Gives the commands that index and that search."""
     from bitext.lexicon import Lexicon
     from twinmine.api.lexicon import lexicon_export
@@ -30,8 +30,7 @@ def fast_psq_commands(model, documents, languages, topics, folder):
         *(sys.executable, "-m", "fast_psq.index", "--doc_file", folder / "docs.jsonl"),
         *("--lang", languages[1], "--docid", "id", "--body", "text"),
         *("--psq_file", folder / "table.json", "--count_file", folder / "counts"),
-        # Few large chunks are its quickest to search.
-        *("--output_dir", folder / "index", "--nworkers", 2, "--chunk_size", 100_000),
+        *("--output_dir", folder / "index", "--nworkers", 2, "--chunk_size", chunk),
     ]
     search = [
         *(sys.executable, "-m", "fast_psq.search", "--query_file", topics),

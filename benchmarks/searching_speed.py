@@ -54,16 +54,20 @@ def run(setting):
     documents, index, model = scratch / "docs.jsonl", scratch / "fr.idx", scratch / "en-fr.tm"
     french, english, output = scratch / "topics.fr", scratch / "topics.en", scratch / "run.txt"
     search, across = [*TWINMINE, "search", index], ["--from", "en", "--tm", model]
-    psq = fast_psq_commands(model, documents, ("en", "fr"), english, scratch / "psq")
 
     indexing = measure([*TWINMINE, "index", documents, "--lang", "fr", "-o", index])
     yield beside("Index", indexing, "bm25s", bm25s_command("index", documents, "fr", scratch / "b"))
-    yield beside("Index, for search across languages", indexing, "fast-psq", psq[0])
     cost = measure([*search, "--topics", french, "-o", output])
     peer = bm25s_command("search", scratch / "b", "fr", french, output)
     yield beside(f"{TOPICS:,} French topics, 1,000 hits each", cost, "bm25s", peer)
     cost = measure([*search, "--topics", english, *across, "-o", output])
-    yield beside(f"{TOPICS:,} English topics, 1,000 hits each", cost, "fast-psq", psq[1])
+    # The first is its default, and few large chunks are its quickest to search.
+    for chunk in (5_000, 100_000):
+        psq = fast_psq_commands(
+            model, documents, ("en", "fr"), english, scratch / f"{chunk}", chunk
+        )
+        yield beside(f"Index (theirs in chunks of {chunk:,})", indexing, "fast-psq", psq[0])
+        yield beside(f"{TOPICS:,} English topics, 1,000 hits each", cost, "fast-psq", psq[1])
     yield Row("One English query, whole command", shown(measure([*search, "tax cuts", *across])))
 
     searcher, seconds = open_searcher(index, from_lang="en", tm=model), []

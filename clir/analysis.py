@@ -17,6 +17,7 @@ GRAM = "#"  # starts the terms of single characters and pairs, which no word can
 
 # Each of these characters is a syllable with a meaning, and their words' edges are disputed.
 is_syllabic = regex.compile(r"[\p{Han}\p{Hangul}]+").fullmatch
+_is_folded_word = re.compile("[a-zß-öø-ÿ]+").fullmatch
 # A quick test for ASCII digits, and for any script that has numerals of its own.
 _may_hold_numeral = re.compile("[0-9\u0660-\u1dff\u3007-\uffff]").search
 
@@ -54,7 +55,11 @@ class Analysis:
         return " . ".join([text, *(numeral.value for numeral in numerals)]) if numerals else text
 
     def terms_of_text(self, text: str) -> list[str]:
-        return [term for term in self.terms(folded_words(text)) if term]
+        return [
+            term
+            for term in self.terms([text] if _is_folded_word(text) else folded_words(text))
+            if term
+        ]
 
 
 def rewritten_numerals(text: str, language: str) -> list[Numeral]:

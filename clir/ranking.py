@@ -17,9 +17,9 @@ Documents = Ints | slice
 
 K1, B = 0.9, 0.4
 
-_COMMON = 0.15  # from this share of the documents on, it is quicker to score them all
+_COMMON = 0.25  # from this share of the documents on, it is quicker to score them all
 _MOST_KEPT_BYTES = 200_000_000
-_SAMPLED_PER_HIT = 32
+_SAMPLED_PER_HIT = 8
 
 
 class Ranking(NamedTuple):
@@ -73,7 +73,10 @@ class Bm25:
         return rarity
 
     def gain(self, rarity: float, documents: Documents, counts: Floats) -> Floats:
-        return rarity * counts / (counts + self._damping[documents])
+        gains = self._damping[documents] + counts
+        np.divide(counts, gains, out=gains)
+        gains *= rarity
+        return gains
 
 
 class Likelihood:
@@ -173,27 +176,37 @@ def _counts(matches: Matches, size: int) -> tuple[Documents, Floats]:
     lists = [found.documents for found in matches.postings]
     if not lists:
         return np.zeros(0, np.intp), np.zeros(0, np.float32)
-    documents = np.concatenate(lists, dtype=np.intp)
+    documents = np.concatenate(lists, dtype=np.int64)
     counts = np.concatenate([found.counts for found in matches.postings], dtype=np.float32)
     weights = np.array([one.weight for one in matches.concept.alternatives], np.float32)
     counts *= np.repeat(weights, list(map(len, lists)))
-    if len(lists) == 1 and len(documents) < size * _COMMON:
-        return documents, counts
-    sums = np.zeros(size, np.float32)
-    np.add.at(sums, documents, counts)
     if len(documents) >= size * _COMMON:
+        sums = np.zeros(size, np.float32)
+        np.add.at(sums, documents, counts)
         return slice(None), sums
-    distinct = np.flatnonzero(sums > 0)
-    return distinct, sums[distinct]
+    if len(lists) == 1:
+        return documents, counts
+    # Sorting each count's bits along with its document is quicker than sorting positions.
+    packed = np.sort(documents << 32 | counts.view(np.uint32))
+    documents, counts = packed >> 32, packed.astype(np.uint32).view(np.float32)
+    # Few documents hold two alternatives, so the repeats are added to the first of their run.
+    new = np.concatenate([[True], documents[1:] != documents[:-1]])[: len(documents)]
+    repeats, sums = np.flatnonzero(~new), counts[new]
+    np.add.at(sums, repeats - np.arange(1, len(repeats) + 1), counts[repeats])
+    return documents[new], sums
 
 
 def _leaders(scores: Floats, depth: int) -> Ints:
     """The documents with the `depth` highest positive scores, and all that tie with them."""
-    sample = scores[:: max(len(scores) // (_SAMPLED_PER_HIT * depth), 1)]
+    step = max(len(scores) // max(_SAMPLED_PER_HIT * depth, 2_000), 1)
+    sample = scores[::step]
     sample = sample[sample > 0]
-    # The sample's own cut is too low if anything, and leaves few documents to look at.
-    floor = np.partition(sample, -depth)[-depth] if len(sample) > depth else 0
+    # A cut that the sample suggests leaves few documents to look at, and nearly always enough.
+    rank = 2 * depth // step + _SAMPLED_PER_HIT
+    floor = np.partition(sample, -rank)[-rank] if len(sample) > rank else 0
     documents = np.flatnonzero(scores >= floor if floor else scores > 0)
+    if floor and len(documents) < depth:
+        documents = np.flatnonzero(scores > 0)
     if len(documents) <= depth:
         return documents
     found = scores[documents]

@@ -153,7 +153,7 @@ class Route:
         else:
             languages = described([self.language, self.collection.language])
             raise TwinmineError(f"The method {name} needs a model of {languages}: give --tm.")
-        is_phrase = bridge.knows if bridge and self.method.phrases else None
+        is_phrase = bridge.phrase_test() if bridge and self.method.phrases else None
         formulate = Formulator(self.language, translate, self.method, self.resources, is_phrase)
         return Lexical(formulate, self.ranker(self.collection, name), self.method)
 

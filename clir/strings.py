@@ -57,9 +57,11 @@ class Strings:
         return [data[a:b].decode(errors="replace") for a, b in pairwise(self.offsets.tolist())]
 
     def take(self, numbers: Ints) -> list[str]:
-        spans = zip(self.offsets[numbers].tolist(), self.offsets[numbers + 1].tolist(), strict=True)
-        data = self._bytes
-        return [str(data[start:end], "utf-8", "replace") for start, end in spans]
+        """Decodes them as one text, parted by zeros, unless one of them holds a zero."""
+        rows = Ragged(self.data, self.offsets).take(numbers)
+        joined = np.insert(rows.values, rows.offsets[1:], 0).tobytes()
+        found = joined.decode(errors="replace").split("\0")[:-1]
+        return found if len(found) == len(numbers) else [self[n] for n in numbers.tolist()]
 
 
 class SortedStrings(Strings):

@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import TextIO
 from urllib.parse import quote
 
@@ -23,15 +25,18 @@ def run_id(name: str) -> str:
 def write_run(
     rankings: Iterable[tuple[str, Sequence[tuple[str, float]]]], file: TextIO, tag: str
 ) -> None:
-    tag = run_id(tag)
     for topic, ranked in rankings:
-        if _SPACE.search("".join([name for name, _ in ranked])):
-            ranked = [(run_id(name), score) for name, score in ranked]
-        lines = [
-            f"{topic} Q0 {name} {rank} {score:.7g} {tag}\n"
-            for rank, (name, score) in enumerate(ranked, 1)
-        ]
-        file.write("".join(lines))
+        cells = list(chain.from_iterable(ranked))
+        if len(f"<{''.join([name for name, _ in ranked])}>".split()) > 1:
+            cells[::2] = [run_id(name) for name, _ in ranked]
+        lines = _template(len(ranked), run_id(tag)) % tuple(cells)
+        file.write(lines.replace("\t", f"{topic} Q0 "))
+
+
+@lru_cache(8)
+def _template(size: int, tag: str) -> str:
+    """A whole ranking's lines, for one quick formatting. A tab stands for the topic."""
+    return "".join([f"\t%s {rank} %.7g {tag.replace('%', '%%')}\n" for rank in range(1, size + 1)])
 
 
 def read_run(path: PathLike) -> Run:

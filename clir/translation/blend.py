@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from clir.collection import Collection
 from clir.query import Alternative, Concept, Pattern
 from clir.translation.bridge import Bridge
 from clir.translation.units import Unit
@@ -11,7 +12,9 @@ from clir.translation.unknown import Guesser
 _FORWARD, _BACKWARD = 0.36, 0.24  # exponents; that they add to less than 1 flattens the weights
 _UNSEEN = 0.001  # stands in for a probability that was pruned
 _LEAST_WEIGHT = 0.03
-_LEAST_WEIGHT_TO_EXTEND = 0.15
+_LEAST_WEIGHT_TO_EXTEND, _LEAST_WORTH_TO_EXTEND = 0.2, 0.5
+_FAINT = 0.3
+_COMMON_SHARE, _COMMON_COUNT = 0.01, 1_000
 _TELLING = 0.0001  # words rarer than this in training have their full weight
 _EMPTY = 0.05  # and words this common have next to none
 
@@ -25,6 +28,7 @@ def blended(unit: Unit, bridge: Bridge | None, guesser: Guesser, top: int | None
     found = list(guesser.for_word(unit))
     if bridge is None:
         return Concept(unit.text, heaviest(found))
+    worth = importance(unit, bridge)
     weighted = [
         ((one.forward + _UNSEEN) ** _FORWARD * (one.backward + _UNSEEN) ** _BACKWARD, one)
         for one in bridge.candidates(unit.text)
@@ -34,9 +38,9 @@ def blended(unit: Unit, bridge: Bridge | None, guesser: Guesser, top: int | None
         weight = strength / weighted[0][0]
         if candidate.pattern:
             found.append(Alternative(candidate.text, weight, "model", candidate.pattern))
-        if weight >= _LEAST_WEIGHT_TO_EXTEND:
+        if weight >= _LEAST_WEIGHT_TO_EXTEND and worth >= _LEAST_WORTH_TO_EXTEND:
             found += guesser.around(candidate.text, weight)
-    return Concept(unit.text, heaviest(found), importance(unit, bridge))
+    return Concept(unit.text, _affordable(heaviest(found), bridge.collection), worth)
 
 
 def heaviest(alternatives: Iterable[Alternative]) -> tuple[Alternative, ...]:
@@ -49,6 +53,17 @@ def heaviest(alternatives: Iterable[Alternative]) -> tuple[Alternative, ...]:
         elif not old and (new.weight >= _LEAST_WEIGHT or new.origin == "part"):
             found[new.pattern] = new
     return tuple(sorted(found.values(), key=lambda one: -one.weight))
+
+
+def _affordable(found: tuple[Alternative, ...], collection: Collection) -> tuple[Alternative, ...]:
+    """Without the faint but common ones, such as a noun's article, which cost the most."""
+    common = max(_COMMON_SHARE * len(collection), _COMMON_COUNT)
+    frequencies = collection.document_frequencies
+    return tuple(
+        one
+        for one in found
+        if one.weight >= _FAINT or any(frequencies[term] <= common for term in one.pattern.terms)
+    )
 
 
 def importance(unit: Unit, bridge: Bridge) -> float:

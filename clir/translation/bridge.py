@@ -1,5 +1,7 @@
 """A lexicon seen from one collection: translations between stems, in both directions."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -42,16 +44,13 @@ class Side:
         self.shares = (lexicon.counts[side] + 1) / (self._counts + self.members.lengths)[
             self.group_of
         ]
-        self._entries = Ragged(np.arange(len(self.table.generated)), self.table.offsets)
 
     def count(self, stem: str) -> float:
         """How often the stem was seen in training."""
         return float(self._counts[self.groups[stem]]) if stem in self.groups else 0.0
 
-    def rows(self, words: Ints) -> tuple[Ints, Ints]:
-        """The entries of these words, and which of the words each belongs to."""
-        rows = self._entries.take(words)
-        return rows.values, rows.row_numbers()
+    def entries(self, word: int) -> range:
+        return range(self.table.offsets[word], self.table.offsets[word + 1])
 
 
 class Bridge:
@@ -67,6 +66,10 @@ class Bridge:
     def knows(self, text: str) -> bool:
         return self.stem(text) in self.source.groups
 
+    def phrase_test(self) -> Callable[[str], bool] | None:
+        """What tells whether a phrase is known; None if none is."""
+        return self.knows if any(" " in stem for stem in self.source.groups) else None
+
     def count(self, text: str) -> float:
         return self.source.count(self.stem(text))
 
@@ -77,41 +80,49 @@ class Bridge:
         """The translations of a folded word's stem, the highest `forward` first."""
         if not self.knows(text):
             return []
-        words = self.source.members[self.source.groups[self.stem(text)]]
-        shares = self.source.shares[words]
-        own = np.array([self.source.words[word] == text for word in words.tolist()])
-        if own.any():
-            shares = (1 - _OWN_SHARE) * shares + _OWN_SHARE * own
-        entries, owners = self.source.rows(words)
-        targets = self.source.table.generated[entries]
-        forward = self.source.table.probabilities[entries] * shares[owners]
+        words = self.source.members[self.source.groups[self.stem(text)]].tolist()
+        own_share = _OWN_SHARE * any(self.source.words[word] == text for word in words)
+        forward: dict[int, float] = defaultdict(float)
+        backward: dict[int, float] = defaultdict(float)
+        table, reverse = self.source.table, self.target.table
+        for word in words:
+            share = (1 - own_share) * float(self.source.shares[word])
+            share += own_share * (self.source.words[word] == text)
+            row = slice(table.offsets[word], table.offsets[word + 1])
+            for target, weight in _pairs(table.generated[row], table.probabilities[row]):
+                forward[target] += share * weight
+            entries = self._entries_by_source[word]
+            givers = self._givers[entries]
+            for target, weight in _pairs(
+                givers, reverse.probabilities[entries] * self.target.shares[givers]
+            ):
+                backward[target] += weight
+        return self._by_stem(forward, backward)
 
-        entries = self._entries_by_source.take(words).values
-        givers = np.searchsorted(self.target.table.offsets, entries, "right") - 1
-        backward = self.target.table.probabilities[entries] * self.target.shares[givers]
-        return self._by_stem(
-            np.concatenate([targets, givers]),
-            np.concatenate([forward, np.zeros(len(backward))]),
-            np.concatenate([np.zeros(len(forward)), backward]),
-        )
+    @cached_property
+    def _givers(self) -> Ints:
+        return self.target.table.given()
 
     @cached_property
     def _entries_by_source(self) -> Ragged:
         return grouped(self.target.table.generated, len(self.source.words))
 
-    def _by_stem(self, targets: Ints, forward: Floats, backward: Floats) -> list[Candidate]:
-        order = np.lexsort((-backward, -forward))
-        groups = self.target.group_of[targets[order]]
-        _, first, places = np.unique(groups, return_index=True, return_inverse=True)
-        forward, backward = (
-            np.bincount(places, one[order]).astype(float) for one in (forward, backward)
-        )
-        kept = np.flatnonzero(np.maximum(forward, backward) >= _LEAST_PROBABILITY)
-        kept = kept[np.lexsort((-backward[kept], -forward[kept]))][:_MOST_CANDIDATES]
-        texts = [self.target.words[word] for word in targets[order[first[kept]]].tolist()]
-        found = zip(texts, forward[kept].tolist(), backward[kept].tolist(), strict=True)
-        return [
-            Candidate(written(text), there, back, self.collection.pattern(text))
-            for text, there, back in found
-            if is_word(text)
+    def _by_stem(self, forward: dict[int, float], backward: dict[int, float]) -> list[Candidate]:
+        """The likeliest word of each stem stands for it."""
+        words = [
+            (-forward.get(word, 0), -backward.get(word, 0), word) for word in forward | backward
         ]
+        stems: dict[int, tuple[float, float, int]] = {}
+        for there, back, word in sorted(words):
+            group = int(self.target.group_of[word])
+            so_far = stems.get(group, (0, 0, word))
+            stems[group] = so_far[0] + there, so_far[1] + back, so_far[2]
+        return [
+            Candidate(written(text), -there, -back, self.collection.pattern(text))
+            for there, back, word in sorted(stems.values())[:_MOST_CANDIDATES]
+            if -min(there, back) >= _LEAST_PROBABILITY and is_word(text := self.target.words[word])
+        ]
+
+
+def _pairs(words: Ints, weights: Floats) -> Iterator[tuple[int, float]]:
+    return zip(words.tolist(), weights.tolist(), strict=True)

@@ -4,7 +4,6 @@ import numpy as np
 
 from bitext.lexicon import PARTS_OF_SPEECH
 from bitext.phrases import written
-from bitext.ragged import Ints
 from bitext.tokens import is_word
 from clir.query import Alternative, Concept, Pattern, Query, unstructured
 from clir.translation.bridge import Bridge
@@ -18,7 +17,7 @@ class Dictionary:
     def __init__(self, bridge: Bridge, *, backoff: bool, top: int | None) -> None:
         self._bridge, self._backoff, self._top = bridge, backoff, top
 
-    def headwords(self, text: str) -> Ints:
+    def headwords(self, text: str) -> list[int]:
         """The first stage that finds any, of the four in Resnik, Oard and Levow (2001).
 
         The word and then its stem are sought among the headwords; then the word and its stem
@@ -27,17 +26,18 @@ class Dictionary:
         source, numbers = self._bridge.source, self._bridge.lexicon.numbers[0]
         forms = [text, self._bridge.stem(text)] if self._backoff else [text]
         for form in forms:
-            if form in numbers and len(source.rows(np.array([numbers[form]]))[0]):
-                return np.array([numbers[form]])
+            if form in numbers and source.entries(numbers[form]):
+                return [numbers[form]]
         for form in forms if self._backoff else ():
             if form in source.groups:
-                return source.members[source.groups[form]]
-        return np.zeros(0, np.int32)
+                return list(map(int, source.members[source.groups[form]]))
+        return []
 
     def translations(self, unit: Unit) -> list[str]:
         """In the dictionary's order; those of the word's part of speech, if there are any."""
         table = self._bridge.source.table
-        entries, _ = self._bridge.source.rows(self.headwords(unit.text))
+        rows = map(self._bridge.source.entries, self.headwords(unit.text))
+        entries = np.array([entry for row in rows for entry in row], np.int64)
         if table.parts is not None and unit.part_of_speech in PARTS_OF_SPEECH:
             tags = unit.part_of_speech, *_SAME_PART.get(unit.part_of_speech, ())
             wanted = sum(1 << PARTS_OF_SPEECH.index(tag) for tag in tags if tag in PARTS_OF_SPEECH)

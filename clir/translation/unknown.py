@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from clir.analysis import character_pairs, is_syllabic
 from clir.collection import Collection
 from clir.query import Alternative
-from clir.translation.bridge import Bridge
+from clir.translation.bridge import CACHED_WORDS, Bridge
 from clir.translation.names import NameFinder
 from clir.translation.units import Unit
 
 # A guess counts half once both of its words were seen this often in training, since the model
 # would then have paired them itself.
 _DOUBT_ITSELF, _DOUBT_SPELLING, _DOUBT_NAME = 3, 20, 100
+_LEAST_NOVELTY = 0.1
 _IMBALANCE = 0.25
 _COMPOUND_SHARE = 0.7
 _LEAST_LIKENESS = {"cognates": 0.7, "ngrams": 0.4}
 _MOST_LOOKALIKES = 5
 _SHORTEST_PART = 4
-_MOST_COMPOUNDS = 12
+_MOST_COMPOUNDS, _MOST_SCANNED = 12, 200
 _LONGEST_COMPOUND = 40
 _LINKS = ("", "s", "es", "n", "en", "e")  # between the parts of Germanic compounds
 _CHARACTER_SHARE, _PAIR_SHARE = 0.05, 0.5
@@ -33,6 +35,7 @@ class Guesser:
         names: Sequence[NameFinder] = (),
     ) -> None:
         self._collection, self._ways, self._bridge, self._names = collection, ways, bridge, names
+        self._compounds = lru_cache(CACHED_WORDS)(self._find_compounds)
 
     def for_word(self, unit: Unit) -> Iterator[Alternative]:
         """What a word of the query may be in the documents, whatever the lexicon says."""
@@ -48,11 +51,13 @@ class Guesser:
                     1.0 if unit.text[0].isdigit() else self._trust(pattern.terms[0], seen, doubt)
                 )
                 yield Alternative(unit.text, trust, "itself", pattern)
-            yield from self.around(unit.text, novelty)
-        for term, likeness in self._lookalikes(unit.text):
-            weight = likeness * self._trust(term, seen, _DOUBT_SPELLING)
+            if novelty > _LEAST_NOVELTY:
+                yield from self.around(unit.text, novelty)
+        for term, likeness in self._lookalikes(unit.text) if novelty > _LEAST_NOVELTY else ():
+            # Where the model has an answer, a faint likeness is most often chance.
+            weight = likeness ** (2 if seen else 1) * self._trust(term, seen, _DOUBT_SPELLING)
             yield collection.alternative(term, weight, "spelling")
-        if "names" in self._ways and (unit.capital or not seen) and novelty > 0.1:
+        if "names" in self._ways and (unit.capital or not seen) and novelty > _LEAST_NOVELTY:
             for finder in self._names:
                 for text, probability in finder.find(unit.text):
                     if pattern := collection.pattern(text):
@@ -69,9 +74,8 @@ class Guesser:
                         if pattern := collection.characters(gram):
                             yield Alternative(gram, weight * share / len(grams), "part", pattern)
         elif "compounds" in self._ways:
-            for term in self._compounds(text):
-                trust = self._trust(term, math.inf, _DOUBT_SPELLING)
-                yield collection.alternative(term, _COMPOUND_SHARE * weight * trust, "compound")
+            for found, share, origin, pattern in self._compounds(text):
+                yield Alternative(found, weight * share, origin, pattern)
 
     def parts(self, unit: Unit) -> list[Unit]:
         """The known parts of a query word that neither lexicon nor documents hold."""
@@ -105,20 +109,26 @@ class Guesser:
                     if likeness > least:
                         yield term, (likeness - least) / (1 - least)
 
-    def _compounds(self, text: str) -> list[int]:
+    def _find_compounds(self, text: str) -> list[Alternative]:
         """The commonest terms that start or end with the word's stem."""
-        collection = self._collection
+        collection, terms = self._collection, self._collection.terms
         (stem,) = collection.analysis.terms([text])
         if len(stem) < _SHORTEST_PART or not stem.isalpha():
             return []
-        terms = collection.terms
-        found = [term for term in terms.starting_with(stem)[:200] if terms[term] != stem] + [
-            term
-            for term in terms.ending_with(stem, collection.by_ending)[:200].tolist()
-            if len(terms[term]) >= len(stem) + _SHORTEST_PART - 1
+        starting = terms.starting_with(stem)[:_MOST_SCANNED]
+        ending = terms.ending_with(stem, collection.by_ending)[:_MOST_SCANNED].tolist()
+        found = [term for term in starting if terms[term] != stem] + [
+            term for term in ending if len(terms[term]) >= len(stem) + _SHORTEST_PART - 1
         ]
         found.sort(key=lambda term: -collection.document_frequencies[term])
-        return found[:_MOST_COMPOUNDS]
+        trusted = (
+            (term, self._trust(term, math.inf, _DOUBT_SPELLING)) for term in found[:_MOST_COMPOUNDS]
+        )
+        return [
+            collection.alternative(term, _COMPOUND_SHARE * trust, "compound")
+            for term, trust in trusted
+            if trust > _LEAST_NOVELTY and terms[term].isalpha()
+        ]
 
 
 def _longest_known(text: str, bridge: Bridge) -> list[str]:

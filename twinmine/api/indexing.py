@@ -1,11 +1,10 @@
 """Indexing documents for search."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike, check_output
+from bitext.files import PathLike, as_paths, check_output
 from bitext.formats.documents import Document
 from bitext.languages import find_compatible, language_name, parse_language
 from bitext.progress import log
@@ -38,7 +37,7 @@ def index(
     several or none, each document's is detected. With `add`, the documents of the index at
     `output` stay, unless a new one has the same id.
     """
-    paths = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    paths = as_paths(sources)
     check_output(output, *paths, stop_words, expand_from)
     given = lang.split(",") if isinstance(lang, str) else lang or ()
     languages = list(dict.fromkeys(parse_language(name) for name in given if name != "auto"))
