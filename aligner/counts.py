@@ -98,9 +98,13 @@ def lexicon_counts(lexicon: Lexicon, terms: TermPair) -> Counts:
 
 
 def _terms_of_entries(entries: list[str], terms: Terms) -> Ragged:
-    rows, names = number_terms(
-        [term for word in entry.split() for term in terms_of_word(word)] for entry in entries
-    )
+    def terms_of(entry: str) -> list[str]:
+        # A Han character is part of hundreds of words, which would drown what it means here.
+        words = entry.split()
+        parts = [term for word in words for term in terms_of_word(word)]
+        return parts if len(parts) == 1 or terms.words.issuperset(words) else []
+
+    rows, names = number_terms(map(terms_of, entries))
     return rows.mapped(_numbers_of(names, terms))
 
 

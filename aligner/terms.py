@@ -25,6 +25,7 @@ _QUOTES = frozenset("«»‹›“”„‘「」『』")
 class Terms:
     rows: Ragged  # the term numbers of each sentence
     names: list[str]
+    words: frozenset[str]  # the folded words that they were made from
 
     @classmethod
     def of(cls, side: Side, language: str) -> Self:
@@ -33,9 +34,8 @@ class Terms:
         words = vocabulary.encode(texts)
         parts, names = number_terms(map(terms_of_word, vocabulary.words))
         expanded = parts.take(words.values)
-        return cls(
-            Ragged(expanded.values, expanded.offsets[words.offsets]).take(side.text_numbers), names
-        )
+        rows = Ragged(expanded.values, expanded.offsets[words.offsets])
+        return cls(rows.take(side.text_numbers), names, frozenset(vocabulary.words))
 
     @cached_property
     def counts(self) -> Floats:

@@ -89,7 +89,8 @@ def normalize_numerals(text: str, language: str) -> str:
     """
     if not _find_start(text):
         return text
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for value, start, end in find_numerals(text, language):
         if value != text[start:end] and (end - start > 1 or text[start].isdecimal()):
             pieces += text[done:start].strip(), value
@@ -118,8 +119,9 @@ def _value_of(written: str, language: str) -> str:
             factor = Decimal(0)
             while terms and terms[-1] < 10**last_power:
                 factor += terms.pop()
-            factor = factor or (terms.pop() if terms and parts[place - 1] not in _UNITS else 1)
-            terms.append(Decimal(factor).scaleb(last_power, _EXACT))
+            if not factor and terms and parts[place - 1] not in _UNITS:
+                factor = terms.pop()
+            terms.append((factor or Decimal(1)).scaleb(last_power, _EXACT))
             continue
         digits = _read_digits(part, language)
         if not _is_quantity(digits):

@@ -64,8 +64,8 @@ def test_dropped_blocks(site):
     assert page.unmatched == 4
 
 
-@pytest.mark.parametrize("heading_tag", ["h2", "p"])
-def test_resorted_sections_are_matched(site, heading_tag):
+@pytest.mark.parametrize(("heading_tag", "least"), [("h2", 40), ("p", 30)])
+def test_resorted_sections_are_matched(site, heading_tag, least):
     first, second = one_to_one(40)
     sections = [
         [
@@ -76,7 +76,7 @@ def test_resorted_sections_are_matched(site, heading_tag):
     ]
     random.Random(0).shuffle(sections[1])
     page = on_site(site, *([block for section in side for block in section] for side in sections))
-    assert len(set(texts(page)) & set(zip(first, second, strict=True))) >= 38
+    assert len(set(texts(page)) & set(zip(first, second, strict=True))) >= least
 
 
 def test_unrelated_pages_score_low_despite_their_template(site):

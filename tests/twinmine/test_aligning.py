@@ -7,6 +7,7 @@ import pytest
 from bitext.errors import TwinmineError
 from bitext.formats.pairs import read_pairs
 from tests.aligner.made_up import WORDS, parallel, share_found
+from tmtrain.training import train_lexicon
 from twinmine.api import aligning
 from twinmine.api.aligning import align, align_batch
 
@@ -113,6 +114,13 @@ def test_a_dictionary_settles_what_lengths_cannot(folder):
         align("b.en", "b.ru", "en,ru", presplit=True, tm=tm) for tm in (None, "words.tsv")
     )
     assert share_found(gold, helped.beads) > share_found(gold, plain.beads) + 0.1
+
+
+def test_a_model_file_must_suit_the_languages():
+    train_lexicon(PAIRS, ("en", "fr"), model="quick").save("en-fr.tm")
+    assert texts(align("a.en", "a.fr", "en,fr", presplit=True, tm="en-fr.tm")) == PAIRS
+    with pytest.raises(TwinmineError, match=r"French.*German"):
+        align("a.en", "a.fr", "en,de", presplit=True, tm="en-fr.tm")
 
 
 def test_swapped_languages_are_noticed(caplog):

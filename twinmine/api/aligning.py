@@ -15,6 +15,7 @@ from aligner.records import (
     expected_pairs,
     sentences_of,
 )
+from bitext.arrayfile import _MAGIC as MAGIC
 from bitext.embeddings import load_encoder
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, check_output, open_bytes, read_lines, suffix_of, write_text
@@ -22,6 +23,7 @@ from bitext.formats.batch import Job, read_jobs
 from bitext.formats.beads import Bead, write_beads
 from bitext.formats.ladder import write_ladder
 from bitext.languages import LanguagePair, compatible, language_name, parse_pair
+from bitext.lexicon import Lexicon
 from bitext.progress import log
 from bitext.workers import threads
 
@@ -137,13 +139,19 @@ def _format_for(output: PathLike | None, asked: str | None, presplit: bool) -> s
 
 def _with_resources(settings: Settings, tm: PathLike | None, neural: str | None) -> Settings:
     if tm is not None:
-        from tmtrain.lexicons.exchange import read_lexicon
-
         if settings.method == "length":
             raise TwinmineError("The length method reads no words, so it cannot use --tm.")
-        lexicon = read_lexicon(tm, settings.languages).oriented(settings.languages)
-        settings = replace(settings, lexicon=lexicon)
+        settings = replace(settings, lexicon=_read_lexicon(tm, settings.languages))
     return replace(settings, encoder=load_encoder(neural)) if neural else settings
+
+
+def _read_lexicon(path: PathLike, languages: LanguagePair) -> Lexicon:
+    """A model file, or any dictionary that `lexicon import` reads."""
+    from tmtrain.lexicons.exchange import read_lexicon
+
+    with open_bytes(path) as file:
+        is_model = file.read(len(MAGIC)) == MAGIC
+    return (Lexicon.load(path) if is_model else read_lexicon(path, languages)).oriented(languages)
 
 
 def _read(path: PathLike, splitter: Splitter | None) -> _Text:
