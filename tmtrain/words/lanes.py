@@ -23,6 +23,7 @@ _INDEX = ir.IntType(32)
 # numba's extension interface has no types.
 _intrinsic: Callable[[Any], Any] = intrinsic
 _type_callable: Callable[[Any], Any] = type_callable
+_lower_builtin: Callable[..., Any] = lower_builtin
 
 
 class _Lanes(types.Type):
@@ -94,7 +95,7 @@ def total(_: Any, values: Any) -> Any:
 
 def _define(operation: Any, instruction: str) -> None:
     _type_callable(operation)(lambda _: lambda a, b: _lanes if a == b == _lanes else None)
-    lower_builtin(operation, _Lanes, _Lanes)(
+    _lower_builtin(operation, _Lanes, _Lanes)(
         lambda context, builder, signature, arguments: getattr(builder, instruction)(
             *arguments, flags=["contract"]
         )

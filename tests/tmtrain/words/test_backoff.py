@@ -18,10 +18,10 @@ WORDS = 8
 FORMS = [np.arange(WORDS, dtype=np.int32) // size for size in (1, 2, 4)]
 
 
-def ratio(counts, frequencies, word, other, own, own_total, likeness):
+def ratio(counts, frequencies, given, word, other, own, own_total, likeness):
     """r(other | word), from a dense matrix of counts whose rows are the given words."""
+    prior, frequencies = backoff.prior_links(frequencies[given].sum()), frequencies[1 - given]
     value = 1 + backoff._COGNATE_RATIO * likeness**2
-    prior = backoff.prior_links(frequencies.sum())
     for forms in FORMS[::-1]:
         rows, columns = forms == forms[word], forms == forms[other]
         share = frequencies[columns].sum() / frequencies.sum()
@@ -57,8 +57,8 @@ def test_ratios(seed, held_out):
     own *= held_out
     for (i, e), (j, f) in product(enumerate(source), enumerate(target)):
         expected = (
-            ratio(counts, frequencies[1], e, f, own[i, j], own[i].sum(), likeness[i, j]),
-            ratio(counts.T, frequencies[0], f, e, own[i, j], own[:, j].sum(), likeness[i, j]),
+            ratio(counts, frequencies, 0, e, f, own[i, j], own[i].sum(), likeness[i, j]),
+            ratio(counts.T, frequencies, 1, f, e, own[i, j], own[:, j].sum(), likeness[i, j]),
         )
         assert (forward[i, j], reverse[i, j]) == pytest.approx(expected, rel=1e-3)
 
