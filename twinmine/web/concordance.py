@@ -49,11 +49,14 @@ def concordance(
     the linked matches that have it.
     """
     corpus, index = visit.corpus(), visit.workbench.mirror.texts
-    sides = [visit.side_of(language)] if language else [0, 1]
-    found = {side: index.find({side: query}, visit.langs, MOST_MATCHES) for side in sides}
+    found = {}
+    for side in [visit.side_of(language)] if language else [0, 1]:
+        found[side] = index.find({side: query}, visit.langs, MOST_MATCHES)
+        if len(found[side]) == MOST_MATCHES:
+            break  # the other side cannot have more
     edited = pairs_numbered(visit.store, corpus.edited())
-    matches = {side: _matches(corpus, found[side], edited, query, side) for side in sides}
-    side = max(sides, key=lambda side: len(matches[side]))
+    matches = {side: _matches(corpus, found[side], edited, query, side) for side in found}
+    side = max(found, key=lambda side: len(matches[side]))
 
     def lines_at(places: Ints) -> list[Line]:
         return _lines(visit, pairs_numbered(visit.store, corpus.numbers(places)), query, side)

@@ -37,8 +37,8 @@ class Summary:
         """What lies between the last step of mining and the export. A gain is negative."""
         steps = [step for step in self.status.steps if step.languages == languages]
         passing = int(np.count_nonzero(corpus.passing))
-        merged = "found on another site too" + " or machine-translated" * bool(
-            self.status.machine_translated
+        merged = (
+            "duplicate or machine-translated" if self.status.machine_translated else "duplicate"
         )
         return {
             merged: max(steps[-1].kept - passing, 0) if steps else 0,

@@ -166,7 +166,7 @@ def test_an_empty_store_helps_and_then_follows_mining(tmp_path, start, visit, cl
     expect(page.locator("h1")).to_have_text("This store is empty")
     cli("mine", data_folder() / "site", "--langs", "en,fr", "-o", tmp_path / "corpus.db")
     expect(page.locator("main")).to_contain_text("English–French pairs")
-    expect(page.locator(".notice")).to_contain_text("Mining is in progress")
+    expect(page.locator(".notice")).to_contain_text("pages are read")
 
 
 def test_crawled_text_stays_text(tmp_path, start, visit, cli):
