@@ -83,16 +83,23 @@ class Speller(NamedTuple):
     def _search(self, words: Ragged, forced: Ragged, beam: int) -> tuple[Ints, Floats]:
         units = np.zeros(len(words.values) * beam, np.int32)
         scores = np.full((len(words), beam), -np.inf)
-        scratch = (
-            np.zeros((2, beam, LONGEST_NAME + 2), np.int32),
-            np.zeros((2, beam)),
-            np.zeros((beam, 3), np.int32),
-            np.zeros(WORD_INPUTS + HISTORY_INPUTS, np.int32),
-            np.zeros(self.network.inputs.shape[1], np.float32),
-            np.zeros(len(self.network.biases), np.float32),
+        _search(
+            self.network,
+            self.ngrams,
+            self.ngrams.start_state,
+            words.values,
+            words.offsets,
+            forced.values,
+            forced.offsets,
+            paths=np.zeros((2, beam, LONGEST_NAME + 2), np.int32),
+            path_scores=np.zeros((2, beam)),
+            steps=np.zeros((beam, 3), np.int32),
+            inputs=np.zeros(WORD_INPUTS + HISTORY_INPUTS, np.int32),
+            hidden=np.zeros(self.network.inputs.shape[1], np.float32),
+            shares=np.zeros(len(self.network.biases), np.float32),
+            units=units,
+            scores=scores,
         )
-        texts = words.values, words.offsets, forced.values, forced.offsets
-        _search(self.network, self.ngrams, self.ngrams.start_state, *texts, *scratch, units, scores)
         return units, scores
 
     def arrays(self) -> dict[str, NDArray[Any]]:
