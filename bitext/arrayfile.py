@@ -20,7 +20,7 @@ from bitext.errors import TwinmineError
 from bitext.files import PathLike, replacing
 from bitext.tokens import ANALYSIS_VERSION
 
-_MAGIC = b"TWINMINE"
+MAGIC = b"TWINMINE"
 _ALIGNMENT = 64
 
 
@@ -58,7 +58,7 @@ def save_sections(path: PathLike, sections: Mapping[str, Section]) -> None:
     header = json.dumps({"analysis": ANALYSIS_VERSION, "sections": described}).encode()
     header = header.ljust(_aligned(16 + len(header)) - 16)
     with replacing(path) as temporary, temporary.open("wb") as file:
-        file.write(_MAGIC + len(header).to_bytes(8, "little") + header)
+        file.write(MAGIC + len(header).to_bytes(8, "little") + header)
         for array in arrays:
             file.write(np.ascontiguousarray(array).reshape(-1).data)
             file.write(bytes(_aligned(array.nbytes) - array.nbytes))
@@ -76,7 +76,7 @@ def reporting_damage(path: PathLike) -> Iterator[None]:
 def load_sections(path: PathLike) -> dict[str, Section]:
     try:
         with Path(path).open("rb") as file:
-            if file.read(len(_MAGIC)) != _MAGIC:
+            if file.read(len(MAGIC)) != MAGIC:
                 raise TwinmineError(f"{path} is not a twinmine model or index.")
             # A private mapping gives writable arrays, so kernels need no second, read-only build.
             mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)

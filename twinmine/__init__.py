@@ -3,35 +3,14 @@
 Each command has a function of the same name here. They load on first use, so importing is quick.
 """
 
+import re
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-_HOMES = {
-    "TwinmineError": "bitext.errors",
-    "Lexicon": "bitext.lexicon",
-    "mine": "twinmine.api.mining",
-    "status": "twinmine.api.status",
-    "explain": "twinmine.api.status",
-    "demo": "twinmine.api.demo",
-    "discover": "twinmine.api.discovering",
-    "remove": "twinmine.api.removing",
-    "align": "twinmine.api.aligning",
-    "align_batch": "twinmine.api.aligning",
-    "clean": "twinmine.api.cleaning",
-    "serve": "twinmine.api.serve",
-    "report": "twinmine.api.report",
-    "export": "twinmine.api.exporting",
-    "train": "twinmine.api.training",
-    "links": "twinmine.api.training",
-    "lookup": "twinmine.api.lookup",
-    "index": "twinmine.api.indexing",
-    "search_topics": "twinmine.api.searching",
-    "open_searcher": "twinmine.api.searching",
-    "evaluate": "twinmine.api.evaluation",
-    "experiment": "twinmine.api.experiments",
-    "query_translator": "clir.terrier",
-    "search": "twinmine.api.searching",
-}
+# The stub that type checkers read is the one list of public names.
+_STUB = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
+_HOMES = {name: home for home, name in re.findall(r"from (\S+) import (\w+)", _STUB)}
 __all__ = sorted(_HOMES)
 
 

@@ -1,17 +1,34 @@
 """The command line: gathers the commands, shows the log, and turns failures into one message."""
 
 import gc
-import importlib
 import logging
 import os
-import pkgutil
 import sys
 from typing import Annotated
 
 import typer
 
 from bitext.errors import TwinmineError
-from twinmine import commands
+from twinmine.commands import (
+    aligning,
+    corpus,
+    demo,
+    discovering,
+    evaluation,
+    lexicon,
+    lookup,
+    mining,
+    removing,
+    searching,
+    training,
+    workbench,
+)
+
+# In the order of a user's work, which is the order of the help.
+_COMMANDS = (
+    *(demo, discovering, mining, removing, corpus, aligning),
+    *(training, lookup, lexicon, searching, evaluation, workbench),
+)
 
 
 def _show_version(asked: bool) -> None:
@@ -44,9 +61,8 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
-    for found in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-        if group := getattr(importlib.import_module(found.name), "app", None):
-            app.add_typer(group)
+    for module in _COMMANDS:
+        app.add_typer(module.app)
     return app
 
 
@@ -58,3 +74,5 @@ def main() -> None:
         build_app()(prog_name="twinmine")
     except TwinmineError as error:
         sys.exit(f"twinmine: {error}")
+    except OSError as error:  # a full disk, say
+        sys.exit(f"twinmine: {error.filename or 'error'}: {error.strerror or error}.")

@@ -12,17 +12,17 @@ from miner.pair.evidence import WAYS, Candidates
 
 _PROPOSALS = {"name": 5.0, "rule": 5.0, "hreflang": 5.0, "switcher": 4.0, "parent": 3.0}
 _LIKENESS = {
-    "words": 4.0,
-    "opening": 1.6,
+    "words": 5.0,
+    "opening": 2.0,
     "cognates": 2.0,
     "markup": 0.5,
     "neighbours": 0.25,
-    "tags": 2.0,
+    "tags": 1.2,
     "blocks": 0.5,
     "fit": 2.5,
-    "length": 1.0,
+    "length": 0.5,
 }
-_LEADS = {"likeness": 0.4, "blocks": 0.8, "words": 1.0, "opening": 0.5, "cognates": 1.3}
+_LEADS = {"likeness": 0.4, "blocks": 0.8, "words": 2.2, "opening": 0.5, "cognates": 1.3}
 _BESIDE_WORDS = 0.1  # what cognates are still worth once a lexicon carries them across too
 _ALIGNMENT = 1.5
 _UNRELATED = 0.2  # an alignment score below this outweighs even a naming rule
