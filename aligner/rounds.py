@@ -121,16 +121,14 @@ def _well_supported(values: Floats) -> Bools:
 
     A path that has lost its way still has probable beads, for want of better ones in the band.
     """
+    if not len(values):
+        return np.zeros(0, np.bool_)
     sums = np.append(0, np.cumsum(np.clip(values, -_MOST_EVIDENCE, _MOST_EVIDENCE)))
     places = np.arange(len(values))
-    low, high = (
-        np.maximum(places - _NEIGHBOURS, 0),
-        np.minimum(places + _NEIGHBOURS + 1, len(values)),
-    )
+    low = np.maximum(places - _NEIGHBOURS, 0)
+    high = np.minimum(places + _NEIGHBOURS + 1, len(values))
     means = (sums[high] - sums[low]) / (high - low)
-    return np.asarray(
-        means >= _LEAST_SUPPORT * np.quantile(means, 0.75) if len(means) else places, np.bool_
-    )
+    return np.asarray(means >= _LEAST_SUPPORT * np.quantile(means, 0.75))
 
 
 def _changed_share(previous: Boxes, path: Boxes) -> float:

@@ -67,7 +67,7 @@ def test_command_needs_two_files_or_a_batch(cli):
 
 @pytest.mark.parametrize("name", ["out.tsv", "out.tmx", "out.tmx.gz"])
 def test_the_output_follows_its_ending(name):
-    align("a.en", "a.fr", "en,fr", name, presplit=True)
+    align("a.en", "a.fr", name, langs="en,fr", presplit=True)
     assert [pair.texts for pair in read_pairs([name], ("en", "fr"))] == PAIRS
 
 
@@ -76,14 +76,16 @@ def test_wrapped_text_against_html(folder, method):
     (folder / "b.en").write_text(textwrap.fill(" ".join(ENGLISH), 45))
     body = " ".join(FRENCH).replace("&", "&amp;").replace("<", "&lt;")
     (folder / "b.html").write_text(f"<meta charset=utf-8><script>x = 1</script><p>{body}</p>")
-    assert texts(align("b.en", "b.html", "en,fr", method=method)) == PAIRS
+    assert texts(align("b.en", "b.html", langs="en,fr", method=method)) == PAIRS
 
 
 @pytest.mark.parametrize("presplit", [False, True])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_as_people_save_them(folder, encoding, presplit):
     (folder / "b.gz").write_bytes(gzip.compress("\r\n\r\n".join(FRENCH).encode(encoding)))
-    clean, saved = (align("a.en", name, "en,fr", presplit=presplit) for name in ("a.fr", "b.gz"))
+    clean, saved = (
+        align("a.en", name, langs="en,fr", presplit=presplit) for name in ("a.fr", "b.gz")
+    )
     assert [(p.texts, p.score) for p in saved.pairs()] == [
         (p.texts, p.score) for p in clean.pairs()
     ]
@@ -91,7 +93,7 @@ def test_files_as_people_save_them(folder, encoding, presplit):
 
 def test_blank_lines_keep_their_numbers(folder):
     (folder / "b.en").write_text("\n" + "\n\n".join(ENGLISH) + "\n\n")
-    alignment = align("b.en", "a.fr", "en,fr", presplit=True)
+    alignment = align("b.en", "a.fr", langs="en,fr", presplit=True)
     assert [number for bead in alignment.beads for number in bead.first] == list(range(11))
     assert texts(alignment) == PAIRS
 
@@ -99,7 +101,7 @@ def test_blank_lines_keep_their_numbers(folder):
 def test_presplit_lines_are_kept_as_they_are(folder):
     (folder / "a.cy").write_text("Mae'r siop ar agor. Dewch yfory.\nDiolch\n")
     (folder / "b.en").write_text("The shop is open. Come tomorrow.\nThanks\n")
-    assert texts(align("a.cy", "b.en", "Welsh,en", presplit=True)) == [
+    assert texts(align("a.cy", "b.en", langs="Welsh,en", presplit=True)) == [
         ("Mae'r siop ar agor. Dewch yfory.", "The shop is open. Come tomorrow."),
         ("Diolch", "Thanks"),
     ]
@@ -111,20 +113,20 @@ def test_a_dictionary_settles_what_lengths_cannot(folder):
     (folder / "b.ru").write_text("\n".join(second))
     (folder / "words.tsv").write_text("\n".join(map("\t".join, zip(*WORDS, strict=True))))
     plain, helped = (
-        align("b.en", "b.ru", "en,ru", presplit=True, tm=tm) for tm in (None, "words.tsv")
+        align("b.en", "b.ru", langs="en,ru", presplit=True, tm=tm) for tm in (None, "words.tsv")
     )
     assert share_found(gold, helped.beads) > share_found(gold, plain.beads) + 0.1
 
 
 def test_a_model_file_must_suit_the_languages():
     train_lexicon(PAIRS, ("en", "fr"), model="quick").save("en-fr.tm")
-    assert texts(align("a.en", "a.fr", "en,fr", presplit=True, tm="en-fr.tm")) == PAIRS
+    assert texts(align("a.en", "a.fr", langs="en,fr", presplit=True, tm="en-fr.tm")) == PAIRS
     with pytest.raises(TwinmineError, match=r"French.*German"):
-        align("a.en", "a.fr", "en,de", presplit=True, tm="en-fr.tm")
+        align("a.en", "a.fr", langs="en,de", presplit=True, tm="en-fr.tm")
 
 
 def test_swapped_languages_are_noticed(caplog):
-    align("a.fr", "a.en", "en,fr", presplit=True)
+    align("a.fr", "a.en", langs="en,fr", presplit=True)
     assert "a.fr looks like French" in caplog.text
 
 
@@ -132,14 +134,14 @@ def test_swapped_languages_are_noticed(caplog):
 def test_an_empty_file_is_named(folder, presplit):
     (folder / "empty.fr").write_text("\n")
     with pytest.raises(TwinmineError, match=r"empty\.fr is empty"):
-        align("a.en", "empty.fr", "en,fr", "out", presplit=presplit)
+        align("a.en", "empty.fr", "out", langs="en,fr", presplit=presplit)
     assert not (folder / "out").exists()
 
 
 def test_too_many_sentences(monkeypatch):
     monkeypatch.setattr(aligning, "MAX_SENTENCES", 4)
     with pytest.raises(TwinmineError, match=r"a\.en has 5 sentences"):
-        align("a.en", "a.fr", "en,fr", presplit=True)
+        align("a.en", "a.fr", langs="en,fr", presplit=True)
 
 
 @pytest.mark.parametrize(
@@ -156,5 +158,5 @@ def test_too_many_sentences(monkeypatch):
 def test_bad_batches(folder, jobs, message):
     (folder / "jobs.tsv").write_text(jobs)
     with pytest.raises(TwinmineError, match=message):
-        align_batch("jobs.tsv", "en,fr")
+        align_batch("jobs.tsv", langs="en,fr")
     assert not (folder / "out").exists()

@@ -15,7 +15,7 @@ from aligner.records import (
     expected_pairs,
     sentences_of,
 )
-from bitext.arrayfile import _MAGIC as MAGIC
+from bitext.arrayfile import MAGIC
 from bitext.embeddings import load_encoder
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, check_output, open_bytes, read_lines, suffix_of, write_text
@@ -43,9 +43,9 @@ class _Text(NamedTuple):
 def align(
     first: PathLike,
     second: PathLike,
-    languages: str | Sequence[str],
     output: PathLike | None = None,
     *,
+    langs: str | Sequence[str],
     format: Format | None = None,
     presplit: bool = False,
     method: Method = "lexical",
@@ -60,15 +60,15 @@ def align(
     `output`; failing that it is beads for pre-split text and TSV otherwise.
     """
     return align_batch(
-        [(first, second, output)], languages,
+        [(first, second, output)], langs=langs,
         format=format, presplit=presplit, method=method, tm=tm, neural=neural, workers=workers,
     )[0]  # fmt: skip
 
 
 def align_batch(
     jobs: PathLike | Sequence[tuple[PathLike, PathLike, PathLike | None]],
-    languages: str | Sequence[str],
     *,
+    langs: str | Sequence[str],
     format: Format | None = None,
     presplit: bool = False,
     method: Method = "lexical",
@@ -77,7 +77,7 @@ def align_batch(
     workers: int | None = None,
 ) -> list[Alignment]:
     """As `align`, for many (first, second, output) or a file of them. They learn together."""
-    pair = parse_pair(languages)
+    pair = parse_pair(langs)
     if isinstance(jobs, Sequence) and not isinstance(jobs, str):
         listed = [Job(*job) for job in jobs]
         _check_outputs(listed, tm)

@@ -65,7 +65,7 @@ def align(
 
     align_batch(
         [(files[0], files[1], output or "-")] if files else str(batch),
-        langs,
+        langs=langs,
         format=format,
         presplit=presplit,
         method=method,
