@@ -1,6 +1,6 @@
 """`clean` on news pairs of which half are spoiled.
 
-Settings were chosen on NTREX and on the first 10,000 pairs of each news mix; these are the next.
+Settings were chosen on NTREX en-de and en-zh, and on the first 10,000 pairs of each news mix.
 """
 
 import json
