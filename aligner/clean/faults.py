@@ -130,7 +130,7 @@ def _faults_of(side: int) -> list[Fault]:
             PARTIAL,
             side,
             partial(_added, at_end=True),
-            {f"end gap {own}": 1.0, "bias": -1.0},
+            {f"end gap {own}": 1.0, f"sentence unmatched {own}": 6.0, "bias": -1.0},
         ),
         Fault(
             "clause added",

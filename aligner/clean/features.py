@@ -101,13 +101,20 @@ class Measurer:
 
 
 def _punctuation(batch: Batch) -> Features:
-    stopped, lower, stops, pauses = [], [], [], []
+    stopped, lower, stops, pauses, breaks = [], [], [], [], []
     for side, tokens in enumerate(batch.sides):
         kinds = batch.kinds(side)
         last = kinds[tokens.offsets[1:] - 1]
         stopped.append(last >= Kind.FULL_STOP)
         lower.append(kinds[tokens.offsets[:-1]] == Kind.LOWER_CASE)
         stops.append(batch.total(side, kinds == Kind.FULL_STOP) - (last == Kind.FULL_STOP))
+        # A stop between a whole word and a capital, so no abbreviation, and not a text's last.
+        word = (kinds == Kind.LOWER_CASE) & (batch.sizes(side) > 3)
+        inner = (
+            (kinds == Kind.FULL_STOP) & np.roll(word, 1) & np.roll(kinds == Kind.CAPITALISED, -1)
+        )
+        inner[tokens.offsets[1:] - 1] = False
+        breaks.append(batch.total(side, inner))
         pauses.append(batch.total(side, kinds == Kind.PAUSE))
     features: Features = {}
     for side, other in ((0, 1), (1, 0)):
@@ -115,6 +122,8 @@ def _punctuation(batch: Batch) -> Features:
             "stop lost": stopped[other] & ~stopped[side],
             "lower case": lower[side] & ~lower[other],
             "more stops": stops[side] > stops[other],
+            # Two sentences are seldom made one without a comma to show for it.
+            "sentence unmatched": (breaks[side] > stops[other]) & (pauses[other] <= pauses[side]),
             "more pauses": np.clip(pauses[side] - pauses[other], 0, 3),
         }
         features |= _of_side(side, own)

@@ -1,8 +1,7 @@
 """Cleaning all the aligned pairs of one site."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -19,18 +18,13 @@ from bitext.workers import SERIAL, Workers, shards_of
 _EXAMPLES, _VIEWS = 1_500, 2
 
 
-class CleanedSite(NamedTuple):
-    pages: list[list[SentencePair]]  # every pair, in its place, with score, scores and reason
-    outcomes: dict[str, int]  # for the funnel: "kept", "duplicate" and each reason
-
-
 def clean_site(
     pages: Sequence[Sequence[SentencePair]],
     languages: LanguagePair,
     *,
     lexicon: Lexicon | None = None,
     workers: Workers = SERIAL,
-) -> CleanedSite:
+) -> list[list[SentencePair]]:
     """Score each page pair's sentence pairs, whose `score` is the aligner's probability.
 
     `lexicon` is the one that the aligner learned from these pairs. Copies get the same verdict.
@@ -51,7 +45,7 @@ def clean_site(
     for batch in shards_of([texts for texts in surest if texts not in verdicts], BATCH_PAIRS):
         verdicts.update(zip(batch, cleaner.verdicts(batch, confidences(batch)), strict=True))
 
-    cleaned = [
+    return [
         [
             SentencePair(pair.texts, pair.urls, score, pair.shape, scores, reason)
             for pair in page
@@ -59,7 +53,12 @@ def clean_site(
         ]
         for page in pages
     ]
-    outcomes = Counter(pair.reason or DUPLICATE for page in cleaned for pair in page)
-    outcomes[KEPT] = len({near_key(texts) for texts, found in verdicts.items() if not found.reason})
+
+
+def count_outcomes(pages: Iterable[Sequence[SentencePair]]) -> dict[str, int]:
+    """How many of the cleaned pairs are kept, are duplicates, and are lost for each reason."""
+    pairs = [pair for page in pages for pair in page]
+    outcomes = Counter(pair.reason or DUPLICATE for pair in pairs)
+    outcomes[KEPT] = len(set(map(near_key, {pair.texts for pair in pairs if not pair.reason})))
     outcomes[DUPLICATE] -= outcomes[KEPT]
-    return CleanedSite(cleaned, {KEPT: 0} | +outcomes)
+    return {KEPT: 0} | +outcomes

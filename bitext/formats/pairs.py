@@ -86,6 +86,8 @@ def kind_of(path: PathLike) -> Kind:
             return kind
     if suffix_of(path) in _KINDS_OF_SUFFIXES:
         return _KINDS_OF_SUFFIXES[suffix_of(path)]
+    if re.fullmatch(r"\.[a-z]{2}", suffix_of(path)):
+        return "lines"  # `train.en` holds one language, whatever tabs are in it
     sample = list(islice(read_lines(path), SAMPLE_LINES))
     return "table" if find_delimiter([line.strip() for line in sample], in_prose=False) else "lines"
 

@@ -10,15 +10,9 @@ from typing import Literal
 
 from bitext import store as store_package
 from bitext.errors import TwinmineError
-from bitext.files import PathLike
-from bitext.files import is_sqlite as is_sqlite
+from bitext.files import PathLike, is_sqlite
 
-
-class Store(sqlite3.Connection):
-    @property
-    def conn(self) -> "Store":
-        return self
-
+Store = sqlite3.Connection
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"twin")
@@ -37,7 +31,7 @@ def open_store(
     if not missing and not is_sqlite(file):
         raise TwinmineError(f"{path} is not a twinmine store.")
     try:
-        with closing(Store(file, timeout=_BUSY_SECONDS, isolation_level=None)) as store:
+        with closing(sqlite3.connect(file, timeout=_BUSY_SECONDS, isolation_level=None)) as store:
             if mode == "create" and not store.execute("SELECT 1 FROM sqlite_master").fetchone():
                 _create_tables(store)
             _check_version(store, path)

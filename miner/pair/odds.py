@@ -24,8 +24,8 @@ _LIKENESS = {
 }
 _LEADS = {"likeness": 0.4, "blocks": 0.8, "words": 2.2, "opening": 0.5, "cognates": 1.3}
 _BESIDE_WORDS = 0.1  # what cognates are still worth once a lexicon carries them across too
-_ALIGNMENT = 1.5
-_UNRELATED = 0.2  # an alignment score below this outweighs even a naming rule
+_ALIGNMENT = 1.0
+_UNRELATED = 0.1  # an alignment score below this outweighs even a naming rule
 # What true pairs show at the least, so that a site with none cannot set its own standard.
 _LEAST_USUAL = {"words": 0.3, "opening": 0.2, "cognates": 0.2, "fit": 0.3, "alignment": 0.85}
 _NOISE = 0.05  # in a cosine
@@ -72,7 +72,7 @@ def with_alignment(odds: Floats, alignment_scores: Floats) -> Floats:
     aligned = ~np.isnan(alignment_scores)
     usual = _usual("alignment", alignment_scores, aligned & (odds > 2))
     unaligned = np.maximum(_UNRELATED - alignment_scores, 0)
-    return odds + np.nan_to_num(_ALIGNMENT * (alignment_scores - usual + 0.4) - 60 * unaligned)
+    return odds + np.nan_to_num(_ALIGNMENT * (alignment_scores - usual + 0.5) - 100 * unaligned)
 
 
 def _usual(name: str, values: Floats, sure: Bools) -> float:

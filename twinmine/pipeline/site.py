@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from aligner.clean.faults import WRONG
-from aligner.clean.site import clean_site
+from aligner.clean.site import clean_site, count_outcomes
 from aligner.pages import align_pages
 from aligner.records import Method
 from bitext.languages import LanguagePair
@@ -57,7 +57,7 @@ def mine_languages(
     # Cleaning judges each sentence pair by its words, so it has a say in the pages' verdict too.
     cleaned = clean_site(
         [page.pairs for page in aligned.pages], languages, lexicon=aligned.lexicon, workers=workers
-    ).pages
+    )
     repeats = Counter(pair.texts for pairs in cleaned for pair in pairs)
     scores = [
         0.0 if _mostly_wrong(pairs, repeats) else page.score
@@ -80,13 +80,9 @@ def mine_languages(
             "same text on both pages": sum(alignment.copies for alignment in alignments),
             "sentence with no partner": sum(alignment.unmatched for alignment in alignments),
         },
-        "clean": count_outcomes(list(sentences.values())),
+        "clean": count_outcomes(sentences.values()),
     }
     return Mined(languages, pairing, sentences, funnel, bool(twins or halves or pairer.open))
-
-
-def count_outcomes(pages):
-    return Counter(p.reason or KEPT for page in pages for p in page)
 
 
 def _mostly_wrong(pairs: Sequence[SentencePair], repeats: Counter[tuple[str, str]]) -> bool:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from aligner.clean import site
 from aligner.clean.cleaner import Cleaner, Training, sample_runs
-from aligner.clean.site import clean_site
+from aligner.clean.site import clean_site, count_outcomes
 from bitext.records import SentencePair
 from tests.aligner.clean.corpus import demo_pairs
 from tmtrain.training import train_lexicon
@@ -57,6 +57,13 @@ def test_a_missing_sentence_lowers_the_score(cleaner):
     assert found[1].scores["partial"] > 5 * found[0].scores["partial"]
 
 
+def test_a_missing_sentence_scores_low_with_nothing_to_learn_from():
+    french = "Nous ouvrons à neuf heures."
+    pairs = [("We open at nine. Bring a coat.", french), ("We open at nine.", french)]
+    partial, whole = Cleaner.learn(pairs, EN_FR, Training())[1]
+    assert partial.score < 0.5 < whole.score
+
+
 def test_contact_details_are_flagged_and_kept(cleaner):
     (verdict,) = cleaner.verdicts([("Call us on 202-555-0100.", "Appelez-nous au 202-555-0100.")])
     assert (verdict.reason, verdict.scores["personal"]) == ("", 1)
@@ -83,21 +90,21 @@ def test_an_outside_lexicon_lets_a_few_pairs_be_judged():
 def test_a_site_of_six_pairs():
     pairs = [SentencePair(texts) for texts in demo_pairs()[:6]]
     cleaned = clean_site([pairs, [pairs[0], SentencePair((FERRY, FERRY))], []], EN_FR)
-    assert cleaned.outcomes == {"kept": 6, "duplicate": 1, "untranslated": 1}
-    assert [len(page) for page in cleaned.pages] == [6, 2, 0]
-    assert cleaned.pages[0][0] == cleaned.pages[1][0]
+    assert count_outcomes(cleaned) == {"kept": 6, "duplicate": 1, "untranslated": 1}
+    assert [len(page) for page in cleaned] == [6, 2, 0]
+    assert cleaned[0][0] == cleaned[1][0]
 
 
 def test_a_site_larger_than_the_sample(monkeypatch):
     monkeypatch.setattr(site, "SAMPLE_PAIRS", 100)
     monkeypatch.setattr(site, "BATCH_PAIRS", 70)
     cleaned = clean_site([[SentencePair(texts) for texts in demo_pairs()]], EN_FR)
-    assert cleaned.outcomes["kept"] > 0.95 * len(demo_pairs())
+    assert count_outcomes(cleaned)["kept"] > 0.95 * len(demo_pairs())
 
 
 def test_the_aligners_doubt_lowers_the_score():
     sure, doubted = (
-        clean_site([[SentencePair(("Opening hours", "Horaires"), score=score)]], EN_FR).pages[0][0]
+        clean_site([[SentencePair(("Opening hours", "Horaires"), score=score)]], EN_FR)[0][0]
         for score in (0.99, 0.1)
     )
     assert doubted.score < 0.5 < sure.score
@@ -110,8 +117,8 @@ words = st.text(st.sampled_from("ab 12.,é中@\u200b\x00"), max_size=25)
 @given(st.lists(st.tuples(words, words, st.floats(0, 1)), max_size=5))
 def test_any_pairs_get_a_score_and_are_counted(rows):
     cleaned = clean_site([[SentencePair(row[:2], score=row[2]) for row in rows]], EN_FR)
-    assert all(0 <= pair.score <= 1 for pair in cleaned.pages[0])
-    assert sum(cleaned.outcomes.values()) == len(rows)
+    assert all(0 <= pair.score <= 1 for pair in cleaned[0])
+    assert sum(count_outcomes(cleaned).values()) == len(rows)
 
 
 @given(st.integers(0, 3000), st.integers(1, 500))

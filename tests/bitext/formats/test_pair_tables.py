@@ -157,3 +157,10 @@ def test_csv_holds_no_formula():
     file = io.StringIO()
     write_csv([SentencePair(("=SUM(A1)", "@SOMME(A1)"))], file, EN_FR, urls=False)
     assert file.getvalue() == "\ufeffen,fr,score,count\n'=SUM(A1),'@SOMME(A1),1.000,1\n"
+
+
+def test_files_named_for_their_language_stay_line_parallel_despite_tabs(tmp_path):
+    for language in ("en", "fr"):
+        (tmp_path / f"a.{language}").write_text(f"1.\t{language}\n2.\t{language}\n")
+    pairs = list(read_pairs([tmp_path / "a.en", tmp_path / "a.fr"], ("en", "fr")))
+    assert [[text.split()[1] for text in pair.texts] for pair in pairs] == [["en", "fr"]] * 2
