@@ -40,7 +40,8 @@ def kills(setting: Setting) -> Row:
             store = setting.scratch / f"{chance.random()}.db"
             with subprocess.Popen(mine(store), stderr=subprocess.DEVNULL, env=environment) as miner:
                 with suppress(subprocess.TimeoutExpired):
-                    miner.wait(chance.uniform(0, seconds))
+                    miner.wait(moment := chance.uniform(0, seconds))
+                    seconds = moment  # it had finished, so runs have become quicker
                     continue
                 miner.kill()
             measure(mine(store), env=environment)
