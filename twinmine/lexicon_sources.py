@@ -41,10 +41,15 @@ class Sources:
     def are_stores(self) -> bool:
         return all(kind_of(path) == "store" for path in self.paths)
 
-    def has_pairs(self) -> bool:
+    def defaults(self) -> list[str]:
+        """The sources that these inputs can feed without a seed."""
+        if self.are_stores:
+            return ["anchors", "brackets"] + ["phrases"] * self._has_pairs()
+        is_prose = len(self.paths) == 1 and kind_of(self.paths[0]) == "lines"
+        return ["brackets" if is_prose else "phrases"]
+
+    def _has_pairs(self) -> bool:
         """A crawl of pages that have no twins still has anchors and brackets."""
-        if not self.are_stores:
-            return True
         try:
             return any(read_pairs(self.paths, self.languages))
         except TwinmineError as error:

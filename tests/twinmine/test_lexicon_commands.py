@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from bitext.errors import TwinmineError
 from bitext.records import Block, Link, Page
 from bitext.store.database import open_store
 from bitext.store.pages import page_row, write_rows
@@ -125,3 +126,26 @@ def test_anchors_and_brackets_from_a_store(cli, tmp_path):
     assert lookup(output, "palace museum") == [("故宫", 1, ("anchors",), ())]
     assert lookup(output, "小王子", "zh") == [("the little prince", 1, ("brackets",), ())]
     assert "--seed" in cli(*mine, "--source", "contexts", fails=True).stderr
+
+
+def test_an_exported_list_is_spelled_as_written_and_imports_again(cli, french, tmp_path):
+    done = cli("lexicon", "export", french, "-o", tmp_path / "out.csv")
+    assert "tab-separated" in done.stderr
+    assert "brandy\teau-de-vie\t1\n" in (tmp_path / "out.csv").read_text()
+    assert lookup(lexicon_import(tmp_path / "out.csv"), "eau-de-vie", "fr")[0].word == "brandy"
+
+
+def test_pruning_a_dictionary_by_count_says_that_it_has_none(cli, french, tmp_path):
+    done = cli("lexicon", "prune", french, "--min-count", 2, "-o", tmp_path / "pruned.tm")
+    assert "no counts" in done.stderr
+
+
+def test_running_text_is_mined_for_brackets(tmp_path):
+    text = "支持向量机 (Support Vector Machine) 很好。\n这是支持向量机 (Support Vector Machine)。\n"
+    (tmp_path / "news.txt").write_text(text, "utf-8")
+    assert lexicon_mine(tmp_path / "news.txt", langs="zh,en").origins == ("brackets",)
+
+
+def test_a_string_is_not_taken_for_a_list_of_letters(french):
+    with pytest.raises(TwinmineError, match="lists of words"):
+        lookup(french, "bank", among="words.txt")

@@ -172,3 +172,17 @@ def test_gold_links(files, model, tmp_path):
 def test_a_model_of_other_languages(files, model):
     with pytest.raises(TwinmineError, match=r"French.*German"):
         links(model, files, langs="en,de")
+
+
+def test_every_word_has_a_translation_even_if_it_was_never_linked(tmp_path):
+    pairs = [*invented_pairs(700)[0], ("", "unused")]
+    for n, (source, target) in enumerate(pairs[:20]):
+        pairs += [(f"{source} {'xyz' * (n + 1)}", target), (source, f"{'uvw' * (n + 1)} {target}")]
+    path = write(tmp_path / "pairs.tsv", map("\t".join, pairs))
+    lexicon = train(path, tmp_path / "one.tm", langs="en,fr", workers=1)
+    for words, language in zip(lexicon.words, lexicon.languages, strict=True):
+        rows = [lexicon.translations(word, language) for word in words]
+        assert all(0 < sum(entry.probability for entry in row) < 1.001 for row in rows)
+        assert {row[0].origins for row in rows} == {("trained",), ("guessed",)}
+    train(path, tmp_path / "two.tm", langs="en,fr", workers=2)
+    assert (tmp_path / "one.tm").read_bytes() == (tmp_path / "two.tm").read_bytes()

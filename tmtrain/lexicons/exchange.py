@@ -45,6 +45,8 @@ def write_lexicon(lexicon: Lexicon, format: str, path: PathLike | None) -> None:
     """Write what translates from the lexicon's first language into its second."""
     if format not in _WRITERS:
         raise TwinmineError(f"Unknown format {format!r}. Choose from: {', '.join(_WRITERS)}.")
+    if format == "tsv" and path and suffix_of(path) in (".csv", ".json", ".tm", ".tmx", ".xlsx"):
+        log.warning("%s will hold tab-separated text. --format chooses another layout.", path)
     with write_text(path) as file:
         _WRITERS[format](lexicon, file)
 
@@ -58,6 +60,8 @@ def read_lexicon(
 ) -> Lexicon:
     """`languages` are in the file's own order, unless the file names them itself."""
     format = format or detect_format(path)
+    if format == "tsv" and not languages:
+        languages = wordlist.languages_of_header(path)
     listing = _read_listing(path, format, languages, columns)
     own = listing.languages or languages or _needs_languages(path)
     _report_faults(listing, path)

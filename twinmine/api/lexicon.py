@@ -98,6 +98,8 @@ def lexicon_prune(
     if (floor, top, mass, min_count, normalize) == (0, None, 1, 0, False):
         raise TwinmineError("Say what to prune by: --floor, --top, --mass or --min-count.")
     (bundle,) = _load([model], output)
+    if min_count and not any(counts.any() for counts in bundle.lexicon.counts):
+        log.warning("%s has no counts of its words, so --min-count drops none.", bundle.source)
     pruned = prune(
         bundle.lexicon, floor=floor, top=top, mass=mass, min_count=min_count, normalize=normalize
     )

@@ -48,7 +48,8 @@ def lexicon_mine(
     - `contexts` and `enrichment`: from a store, or a text file for each language, that need not
       be parallel. Both start from a `seed` lexicon.
 
-    By default these are `phrases`, and for a store `anchors` and `brackets` too.
+    By default these are `phrases`, and for a store `anchors` and `brackets` too. One file of
+    running text has only `brackets`.
     """
     pair = parse_pair(langs)
     chosen = [s.strip() for s in sources.split(",")] if isinstance(sources, str) else sources or []
@@ -61,8 +62,7 @@ def lexicon_mine(
     lexicons = []
     with rereadable(inputs) as paths, threads(workers) as pool:
         reader = Sources(paths, pair, known and known.oriented(pair), columns, pool)
-        default = ["anchors", "brackets"] * reader.are_stores + ["phrases"] * reader.has_pairs()
-        for source in dict.fromkeys(chosen or default):
+        for source in dict.fromkeys(chosen or reader.defaults()):
             if found := reader.mine(source):
                 log.info("%s: %s pairs.", source.capitalize(), f"{len(found):,}")
                 lexicons.append(lexicon_of_pairs(found, pair, source))
@@ -93,6 +93,8 @@ def lexicon_glossary(
     from tmtrain.phrases.terms import glossary_of
 
     pair = parse_pair(langs)
+    if top is not None and top < 1:
+        raise TwinmineError(f"Ask for at least 1 term, not {top}.")
     check_output(output, *as_paths(inputs))
     with rereadable(inputs) as paths, threads(workers) as pool:
         found = Sources(paths, pair, None, columns, pool).terms(min_count)

@@ -46,6 +46,8 @@ def lookup_all(
     If the model has learned names, it spells the words that have no entry, or with `spell` all of
     them. With `among`, it matches each word by sound against those words of the other language.
     """
+    if isinstance(words, str) or isinstance(among, str):
+        raise TwinmineError("Give `words` and `among` as lists of words, not as one string.")
     if k < 1:
         raise TwinmineError(f"Ask for at least 1 translation, not {k}.")
     bundle = Bundle(model) if isinstance(model, Lexicon) else Bundle.load(model)
@@ -73,19 +75,22 @@ def lookup_all(
     return [
         Answer(word, [entry._replace(word=written(entry.word)) for entry in translations])
         if translations
-        else Answer(word, [], _why_none(lexicon, side, word, among is not None))
+        else Answer(word, [], _why_none(bundle, side, word, among is not None))
         for word, translations in zip(words, found, strict=True)
     ]
 
 
-def _why_none(lexicon: Lexicon, side: int, word: str, matched: bool) -> str:
+def _why_none(bundle: Bundle, side: int, word: str, matched: bool) -> str:
     if matched:
         return f"None of the given words sounds like {word!r}."
+    lexicon = bundle.lexicon
     source, target = lexicon.languages[side], lexicon.languages[1 - side]
     missing = f"No entry for {word!r} in {language_name(source)}"
     tokens = folded_words(word)
     if lexicon.translations(word, target, 1):
         return f"{missing}, but it is known in {language_name(target)}: try --from {target}."
+    if bundle.stored_names:
+        return f"{missing}, and the model of names has not learned to spell its letters."
     if " ".join(tokens) in lexicon.numbers[side]:
         return f"{missing}: the model has seen it, but kept no translation."
     known = [token for token in tokens if is_word(token) and lexicon.translations(token, source, 1)]

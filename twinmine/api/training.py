@@ -1,12 +1,11 @@
 """Training a translation model, and linking the words of sentence pairs with it."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from bitext.errors import TwinmineError
-from bitext.files import PathLike, check_output
+from bitext.files import PathLike, as_paths, check_output
 from bitext.formats.columns import Columns
 from bitext.formats.pairs import Inputs, read_pairs, rereadable
 from bitext.formats.pharaoh import read_links
@@ -16,6 +15,7 @@ from bitext.progress import log, progress
 from bitext.workers import threads
 from tmtrain.words.accuracy import Accuracy
 from tmtrain.words.corpus import MAX_LINKED_LENGTH, MAX_TRAINING_LENGTH, Corpus
+from tmtrain.words.gaps import with_guesses
 from tmtrain.words.inputs import chosen_texts, is_fast_align_input, read_excluded
 from tmtrain.words.links import THRESHOLD, LinkedShard, check_method
 from tmtrain.words.model import WordModel, lexicon_of
@@ -57,7 +57,7 @@ def train(
     """
     languages = parse_pair(langs)
     files = LinkFiles(links, tokens, scores)
-    excluded_paths = [exclude] if isinstance(exclude, str | os.PathLike) else list(exclude)
+    excluded_paths = as_paths(exclude)
     if model != NAMES:
         recipe = Recipe(
             model, iterations, unk, Lexicon.load(prior).oriented(languages) if prior else None
@@ -88,7 +88,8 @@ def train(
         parameters = run_rounds(
             corpus, recipe, pool, lambda done: _report_round(done, languages), checkpoint
         )
-        trained = WordModel(lexicon_of(parameters, corpus, languages, pool), parameters, split)
+        lexicon = lexicon_of(parameters, corpus, languages, pool)
+        trained = WordModel(with_guesses(lexicon, parameters, corpus, pool), parameters, split)
         trained.save(output)
         if any(files):
             _write(trained.link_corpus(corpus, None, method, threshold, pool), corpus, files)

@@ -92,7 +92,7 @@ def mine(
             "--source",
             "--sources",
             help="Any of those above, between commas.  [default: phrases; for a store, also "
-            "anchors and brackets]",
+            "anchors and brackets; for one text file, brackets]",
             metavar="NAMES",
         ),
     ] = None,

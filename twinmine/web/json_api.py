@@ -155,7 +155,8 @@ def find(
 ) -> Concordance:
     """The kept pairs that hold a word or phrase. `translations` are counted in the first `linked`
     of them. If `complete` is false, `total` is a lower bound."""
-    with visiting as visit:
+    with visiting as opened:
+        visit = opened.with_language(language)
         found = concordance(visit, q, language, translation, k, offset)
         counts = found.total, found.complete, found.linked, found.translations
         return Concordance(visit.languages[found.side], *counts, list(map(_pair, found.lines)))

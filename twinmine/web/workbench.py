@@ -91,6 +91,15 @@ class Visit:
     def corpus(self, threshold: float = DEFAULT_MIN_SCORE) -> Corpus:
         return self.catalogue.reviewed(latest_verdicts(self.store), threshold)
 
+    def with_language(self, language: str) -> "Visit":
+        """If the request chose no pair, a visit to the first that has this language."""
+        if language and not self.asked:
+            code = parse_language(language)
+            for name in self.catalogues:
+                if any(compatible(code, own) for own in name.split(",")):
+                    return Visit(self.workbench, self.store, name)
+        return self
+
     def side_of(self, language: str) -> int:
         code = parse_language(language)
         for side, own in enumerate(self.languages):

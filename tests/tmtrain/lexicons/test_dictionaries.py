@@ -187,3 +187,22 @@ def test_what_cannot_be_read_says_why(saved):
         read_lexicon(saved("just one long line of prose\n"), ("en", "fr"))
     with pytest.raises(TwinmineError, match="not JSON"):
         read_lexicon(saved('{"a": {"b": 0.5'), ("en", "fr"))
+
+
+@pytest.mark.parametrize("header", ["Spanish,English", "es,EN", "es-MX,English"])
+def test_a_header_may_stand_for_langs(saved, header):
+    assert read_lexicon(saved(f"{header}\ncasa,house\nperro,dog\n")).languages == ("es", "en")
+
+
+def test_words_that_look_like_codes_are_no_header(saved):
+    with pytest.raises(TwinmineError, match="--langs"):
+        read_lexicon(saved("is\test\ntea\tthé\n"))
+
+
+def test_a_cell_may_list_several_translations(saved):
+    text = "perro\tdog, hound (old)\nbanco\tbank; bench\nsí, claro\tyes, sure\ncoma\t,\n"
+    lexicon = read_lexicon(saved(text), ("es", "en"))
+    assert words(lexicon, "perro", "es") == ["dog", "hound"]
+    assert words(lexicon, "bench", "en") == ["banco"]
+    assert words(lexicon, "yes, sure", "en") == ["sí , claro"]
+    assert words(lexicon, "coma", "es") == [","]

@@ -1,3 +1,4 @@
+import os
 import shutil
 from contextlib import ExitStack
 
@@ -43,7 +44,7 @@ def island(demo_run):
 def browser():
     names = "chromium", "chromium-browser", "google-chrome"
     if not (program := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("Chromium is not on PATH")
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

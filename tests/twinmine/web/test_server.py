@@ -99,6 +99,11 @@ def test_concordance_api(island, langs, query, own, other, translation):
     assert later["pairs"] == found["pairs"][2:4]
 
 
+def test_the_language_of_a_query_chooses_the_pair(island):
+    found = island.get("/api/concordance", params={"q": "港口", "from": "zh"}).json()
+    assert found["language"] == "zh" and found["total"] > 5
+
+
 def test_a_dictionary_serves_as_the_model(store, start, cli, tmp_path):
     (tmp_path / "words.tsv").write_text("ferry\ttraversier\nschool\técole\n", "utf-8")
     cli("lexicon", "import", tmp_path / "words.tsv", "--langs", "en,fr", "-o", tmp_path / "d.tm")
