@@ -40,7 +40,7 @@ class Boxes(NamedTuple):
     def span(self, side: int) -> tuple[Ints, Ints]:
         return (self.start1, self.end1) if side else (self.start0, self.end0)
 
-    def sums(self, side: int, values: Floats) -> Floats:
+    def sums(self, side: int, values: Floats | Ints) -> Floats:
         """For each box, the sum of its sentences' values on one side."""
         running = np.concatenate([[0], np.cumsum(values)])
         start, end = self.span(side)

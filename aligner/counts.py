@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from aligner.matching import mutual_best, sum_by_pair
+from aligner.matching import mutual_best, sum_by, sum_by_pair
 from aligner.terms import TermPair, Terms, number_terms, terms_of_word
 from bitext.cognates import find_cognates
 from bitext.lexicon import Lexicon
@@ -59,7 +59,7 @@ def cognate_counts(terms: TermPair) -> Counts:
     all0, all1 = np.bincount(second, own0)[second], np.bincount(first, own1)[first]
     balance = np.minimum(all0, all1) / np.maximum(all0, all1)
     counts = worth * np.sqrt(balance * np.minimum(own0 / all0, own1 / all1))
-    seen = np.bincount(first, counts, len(names0)), np.bincount(second, counts, len(names1))
+    seen = sum_by(first, counts, len(names0)), sum_by(second, counts, len(names1))
     return Counts((first, second), counts, seen)
 
 
@@ -91,7 +91,7 @@ def lexicon_counts(lexicon: Lexicon, terms: TermPair) -> Counts:
     counts = np.repeat(counts[entries[short]], opposite.lengths)
     sizes = len(terms[0].names), len(terms[1].names)
     # Translations that the text lacks still count, or a word's rare senses would seem certain.
-    seen0, seen1 = np.bincount(first, counts, sizes[0]), np.bincount(second, counts, sizes[1])
+    seen0, seen1 = sum_by(first, counts, sizes[0]), sum_by(second, counts, sizes[1])
     present = (first < sizes[0]) & (second < sizes[1])
     first, second, merged = sum_by_pair(first[present], second[present], counts[present])
     return Counts((first, second), merged, (seen0[: sizes[0]], seen1[: sizes[1]]))

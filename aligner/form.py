@@ -30,6 +30,9 @@ class _Runs(NamedTuple):
     scores: Floats
     reach: Ints  # the most sentences that may be joined
 
+    def after(self, node: int) -> "_Runs":
+        return _Runs(self.roots[node:], self.scores[node:], self.reach[node:])
+
 
 class Form:
     def __init__(self, sides: Sides, marks: list[Mark], beads: Boxes, longest: int) -> None:
@@ -71,7 +74,7 @@ class Form:
         _score_beads(
             band.low, band.high, band.origins, SHAPE_NUMBERS, self._shape_scores,
             self._lengths.scores, np.log(odds),
-            *(array[band.corner[k] :] for k in (0, 1) for array in self._runs[k]), scores,
+            *self._runs[0].after(band.corner[0]), *self._runs[1].after(band.corner[1]), scores,
         )  # fmt: skip
         return scores
 

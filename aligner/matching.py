@@ -5,11 +5,16 @@ import numpy as np
 from bitext.ragged import Floats, Ints
 
 
+def sum_by(numbers: Ints, weights: Floats, size: int) -> Floats:
+    """The sum of the weights of each number, for at least `size` numbers."""
+    return np.bincount(numbers, weights, size).astype(np.float64)
+
+
 def sum_by_pair(first: Ints, second: Ints, weights: Floats) -> tuple[Ints, Ints, Floats]:
     """The distinct pairs in order, each with the sum of its weights."""
     size = np.int64(second.max(initial=0)) + 1
     keys, groups = np.unique(first * size + second, return_inverse=True)
-    return keys // size, keys % size, np.bincount(groups, weights, len(keys)).astype(np.float64)
+    return keys // size, keys % size, sum_by(groups, weights, len(keys))
 
 
 def mutual_best(first: Ints, second: Ints, weights: Floats) -> Ints:

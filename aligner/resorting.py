@@ -56,7 +56,7 @@ def _sections(side: Side) -> Ints:
     labels = np.array([passage.section for passage in side.passages])[side.passage_numbers]
     opens = np.diff(labels, prepend=-1) != 0
     few = np.bincount(side.documents, opens) <= _LEAST_SECTIONS  # the separator is one, too
-    return np.cumsum(opens | (few[side.documents] & np.roll(side.ends_block, 1))) - 1
+    return np.asarray(np.cumsum(opens | (few[side.documents] & np.roll(side.ends_block, 1))) - 1)
 
 
 def _best_matches(sections: tuple[Ints, Ints], boxes: Boxes) -> tuple[Ints, Floats]:

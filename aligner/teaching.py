@@ -12,6 +12,7 @@ import numpy as np
 
 from aligner.boxes import Boxes
 from aligner.counts import Counts
+from aligner.matching import sum_by
 from aligner.terms import TermPair
 from bitext.kernels import kernel
 from bitext.ragged import Floats, Ints, Ragged, offsets_of
@@ -67,7 +68,7 @@ def teach(terms: TermPair, known: Counts, path: Boxes, workers: Workers) -> Fold
 
 def _choose(terms: TermPair, path: Boxes) -> Ints:
     """The sure beads, a repeated one only once; an even sample of them if they are many."""
-    cells = path.sums(0, terms[0].rows.lengths) * path.sums(1, terms[1].rows.lengths)
+    cells = np.multiply(path.sums(0, terms[0].rows.lengths), path.sums(1, terms[1].rows.lengths))
     usable = np.flatnonzero((path.weights > _SURE) & (cells <= _MOST_CELLS_OF_BEAD))
     digests = np.zeros(len(path.weights), np.uint64)
     for k, side in enumerate(terms):
@@ -110,7 +111,7 @@ class _Lessons:
 
     def train(self, weights: Floats) -> Counts:
         seen0, seen1 = (
-            np.bincount(side.values, np.repeat(weights, side.lengths), size)
+            sum_by(side.values, np.repeat(weights, side.lengths), size)
             for side, size in zip(self.sides, self.sizes, strict=True)
         )
         seen = seen0 + self.known.seen[0], seen1 + self.known.seen[1]
@@ -120,10 +121,11 @@ class _Lessons:
         counts = np.minimum(self.priors, 2) + np.float32(0.1)
         for number in range(_ROUNDS):
             fresh = self.priors.copy()
+            scales0, scales1 = scales if number else map(np.ones_like, scales)
             _count_links(
                 *self.rows, self.starts, self.cells, weights, counts,
-                *(scales if number else map(np.ones_like, scales)), *nulls,
-                number < _SOFT_ROUNDS, *room, fresh,
+                scales0, scales1, nulls[0], nulls[1],
+                number < _SOFT_ROUNDS, room[0], room[1], room[2], fresh,
             )  # fmt: skip
             counts = fresh
         counts -= self.priors

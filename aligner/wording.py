@@ -66,7 +66,8 @@ class Wording:
                 view.low, view.high, band.origins, side, SHAPE_NUMBERS,
                 reaches[side][row:], reaches[1 - side][column:], *part, _BAG_WEIGHT,
                 np.zeros((self._sizes[1 - side], _RING), np.float32),
-                np.zeros((view.high[-1] + 1, LONGEST)), *np.empty((2, LONGEST)), scores,
+                np.zeros((view.high[-1] + 1, LONGEST)), np.empty(LONGEST), np.empty(LONGEST),
+                scores,
             )  # fmt: skip
 
     def ordered_scores(self, beads: Boxes) -> Floats:
@@ -74,13 +75,15 @@ class Wording:
         scores = np.zeros(len(beads.weights))
         for side, direction in enumerate(self._directions):
             start, end = (direction.offsets[bound] for bound in beads.span(1 - side))
+            given_start, given_end = (direction.given_offsets[bound] for bound in beads.span(side))
             longest = int((end - start).max(initial=0))
+            rises, falls, near, anywhere = np.empty((4, longest))
             _add_ordered_scores(
-                *(direction.given_offsets[bound] for bound in beads.span(side)), start, end,
+                given_start, given_end, start, end,
                 direction.rows, direction.table_offsets, direction.table_terms,
                 direction.table_values, direction.terms, direction.floors, direction.rarities,
                 np.full(self._sizes[1 - side], -1, np.int32), np.empty(longest, np.int32),
-                *np.empty((4, longest)), scores,
+                rises, falls, near, anywhere, scores,
             )  # fmt: skip
         return _ORDER_WEIGHT * scores
 

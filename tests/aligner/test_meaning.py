@@ -31,9 +31,12 @@ def test_the_missing_extra_is_named(monkeypatch):
 
 
 @pytest.mark.extras
-def test_a_real_model_pairs_what_shares_no_word():
+def test_a_real_model_tells_translations_that_share_no_word():
     encoder = load_encoder("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
-    first = ["The soup is too salty.", "My dog sleeps all day.", "The train leaves soon."]
+    english = ["The soup is too salty.", "My dog sleeps all day.", "The train leaves soon."]
+    chinese = ["这汤太咸了。", "我的狗整天睡觉。", "火车马上就要开了。"]
     settings = Settings(("en", "zh"), encoder=encoder)
-    (result,) = align_documents([([Passage(first)], [Passage(["我的狗整天睡觉。"])])], settings)
-    assert ((1,), (0,)) in [bead[:2] for bead in result.beads]
+    pairs = [([Passage(english)], [Passage(side)]) for side in (chinese, chinese[1:] + chinese[:1])]
+    right, shifted = align_documents(pairs, settings)
+    assert [bead[:2] for bead in right.beads] == [((n,), (n,)) for n in range(3)]
+    assert right.log_odds > shifted.log_odds + 5
