@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from clir.merging import merge, stretched
 from clir.query import Alternative, Concept
-from clir.ranking import Bm25, Likelihood, Ranker, Ranking
+from clir.ranking import Bm25, Likelihood, Ranker, Ranking, best
 from tests.clir.conftest import collection_of
 
 WORDS = [f"w{number}" for number in range(30)]
@@ -90,3 +90,11 @@ def test_merging(way, weights, expected):
 def test_fusion_prefers_what_both_methods_find():
     lists = [ranking_of({0: 30, 1: 29, 2: 10}), ranking_of({3: 0.9, 1: 0.8, 2: 0.1})]
     assert merge(list(map(stretched, lists)), [1, 1], "score", 1).documents.tolist() == [1]
+
+
+@given(st.integers(1, 3_000), st.sampled_from([1, 2, 10, 25]), st.sampled_from([3, 10**6]))
+def test_the_best_agree_with_a_full_sort_even_where_the_sample_misleads(depth, period, levels):
+    scores = np.random.default_rng(depth).integers(0, levels, 20_000).astype(np.float32)
+    scores[::period] *= 5
+    expected = np.argsort(-scores, kind="stable")[:depth]
+    assert best(scores, depth).documents.tolist() == expected.tolist()
