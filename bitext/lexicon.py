@@ -19,6 +19,7 @@ from bitext.arrayfile import (
 from bitext.errors import TwinmineError
 from bitext.files import PathLike
 from bitext.languages import LanguagePair, compatible, language_name
+from bitext.phrases import unpointed
 from bitext.ragged import Floats, Ints, offsets_of
 from bitext.tokens import folded_words
 
@@ -125,7 +126,9 @@ class Lexicon:
         """The translations of a word or phrase of `language`, best first."""
         side = self.side(language)
         numbers = self.numbers[side]
-        number = numbers.get(text.strip().lower(), numbers.get(" ".join(folded_words(text))))
+        folded = " ".join(folded_words(text))
+        keys = text.strip().lower(), folded, unpointed(folded)
+        number = next((numbers[key] for key in keys if key in numbers), None)
         if number is None:
             return []
         table = self.tables[side]

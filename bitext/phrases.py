@@ -10,6 +10,13 @@ from bitext.tokens import folded_words, is_unspaced
 _is_plain = re.compile(r"[A-Za-z0-9]+(?: [A-Za-z0-9]+)*").fullmatch
 _is_han_or_kana = re.compile(r"[\u4e00-\u9fffぁ-ゖァ-ヺー]+").fullmatch
 _INNER_MARK = re.compile(r" ([-‐'’/·・])(?: |$)")
+VOWEL_POINTS = "[\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652\u0670]"  # Hebrew's and Arabic's
+_READING_AIDS = re.compile(f"{VOWEL_POINTS}|\u0301(?<=[аеёиіїєоуыэюя]\u0301)", re.IGNORECASE)
+
+
+def unpointed(text: str) -> str:
+    """Without the vowel points and Cyrillic stress marks that dictionaries add and text lacks."""
+    return text if text.isascii() else _READING_AIDS.sub("", text)
 
 
 def fold_phrases(texts: Sequence[str]) -> list[str]:

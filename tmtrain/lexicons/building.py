@@ -7,7 +7,7 @@ import numpy as np
 from bitext.formats.lexicons.listing import LONGEST_TERM, Listing
 from bitext.languages import LanguagePair
 from bitext.lexicon import Lexicon
-from bitext.phrases import fold_phrases
+from bitext.phrases import fold_phrases, unpointed
 from bitext.ragged import Floats, Ints
 from bitext.tokens import fold, is_unspaced
 from bitext.vocabulary import number_distinct
@@ -72,7 +72,7 @@ class _Terms:
                 for text in spellings
             ]
         else:
-            folded = fold_phrases(spellings)
+            folded = fold_phrases(list(map(unpointed, spellings)))
         word_numbers, self.words = number_distinct(folded)
         self.numbers: Ints = word_numbers[spelling_numbers]
         self.usable = np.fromiter(map(bool, self.words), bool, len(self.words))

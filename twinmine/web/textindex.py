@@ -13,6 +13,7 @@ import numpy as np
 import regex
 
 from bitext.errors import TwinmineError
+from bitext.phrases import VOWEL_POINTS
 from bitext.ragged import Ints
 from bitext.store.browsing import texts_from
 from bitext.store.database import Store
@@ -24,7 +25,7 @@ _SHORTEST_PREFIX = 3
 _TOKENIZER = "tokenize = \"unicode61 remove_diacritics 2 categories 'L* N* M*'\""
 _OPEN, _CLOSE, _GAP = "\x02", "\x03", "\x1f"
 _CONTROLS = regex.compile(f"[\0{_OPEN}{_CLOSE}{_GAP}]")
-_is_vowel_point = regex.compile(r"[\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652\u0670]").match
+_is_vowel_point = regex.compile(VOWEL_POINTS).match
 
 
 class _Readings(dict[int, str]):

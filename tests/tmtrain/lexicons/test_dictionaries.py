@@ -206,3 +206,13 @@ def test_a_cell_may_list_several_translations(saved):
     assert words(lexicon, "bench", "en") == ["banco"]
     assert words(lexicon, "yes, sure", "en") == ["sí , claro"]
     assert words(lexicon, "coma", "es") == [","]
+
+
+@pytest.mark.parametrize(
+    ("language", "pointed", "plain"),
+    [("ar", "كِتَاب", "كتاب"), ("he", "סֵפֶר", "ספר"), ("ru", "кни\u0301га", "книга")],
+)
+def test_a_pointed_headword_matches_ordinary_text(saved, language, pointed, plain):
+    lexicon = read_lexicon(saved(f"{pointed}\tbook\n"), (language, "en"))
+    assert words(lexicon, "book", "en") == [plain]
+    assert words(lexicon, pointed, language) == words(lexicon, plain, language) == ["book"]
