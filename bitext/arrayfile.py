@@ -77,7 +77,10 @@ def load_sections(path: PathLike) -> dict[str, Section]:
     try:
         with Path(path).open("rb") as file:
             if file.read(len(MAGIC)) != MAGIC:
-                raise TwinmineError(f"{path} is not a twinmine model or index.")
+                raise TwinmineError(
+                    f"{path} is not a twinmine model or index. "
+                    "If it is a dictionary, `twinmine lexicon import` makes a model of it."
+                )
             # A private mapping gives writable arrays, so kernels need no second, read-only build.
             mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
     except OSError as error:

@@ -28,6 +28,7 @@ _TOKEN = regex.compile(
 )
 _find_unspaced = regex.compile(_UNSPACED).search
 _find_letter = regex.compile(r"[\p{L}\p{N}]").search
+_TURKISH_LETTERS = frozenset("ığĞşŞİ")  # beside these, I is the capital of the dotless ı
 _FOLDS = str.maketrans("’‘İ", "''i", " \u00ad\u200c\u200d\u2060")
 
 
@@ -67,6 +68,8 @@ def fold(surface: str) -> str:
     """A token in lower case and compatibility form. Accents stay."""
     if surface.isascii():
         return surface.lower()
+    if "I" in surface and not _TURKISH_LETTERS.isdisjoint(surface):
+        surface = surface.replace("I", "ı")
     return unicodedata.normalize("NFKC", surface).translate(_FOLDS).lower() or surface
 
 

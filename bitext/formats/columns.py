@@ -86,7 +86,9 @@ def are_swapped(sample: Sequence[tuple[str, str]], languages: LanguagePair) -> b
     spread = sample[:: 1 + len(sample) // 100]
     found = [base(identify("\n".join(texts[side][:200] for texts in spread))) for side in (0, 1)]
     wanted = [base(language) for language in languages]
-    return all(map(could_be, found, wanted[::-1])) and not any(map(could_be, found, wanted))
+    # One side may be impossible to identify, as a list of names is.
+    crossed = [could_be(own, other) for own, other in zip(found, wanted[::-1], strict=True) if own]
+    return bool(crossed) and all(crossed) and not any(map(could_be, found, wanted))
 
 
 def _parse_columns(columns: Columns | None) -> list[int | str]:

@@ -1,7 +1,7 @@
 """Pages as extracted, and the addresses that gave no page."""
 
 import zlib
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import fields
 from hashlib import blake2b
 from typing import NamedTuple
@@ -59,15 +59,23 @@ def skipped_row(site: str, url: str, reason: str, variant: str = "") -> PageRow:
     return PageRow(content_id(url, variant), site, url, variant, "", "", "", reason, "", None)
 
 
-def write_rows(store: Store, rows: Iterable[PageRow]) -> None:
-    store.executemany("INSERT OR REPLACE INTO pages VALUES (?,?,?,?,?,?,?,?,?,?)", rows)
+def write_rows(store: Store, rows: Iterable[PageRow], *, replace: bool = True) -> None:
+    """A page that has not changed is left alone, with the language that mining settled on."""
+    columns = ", ".join(f"{name} = excluded.{name}" for name in PageRow._fields[1:])
+    changed = "(site, digest, skipped) != (excluded.site, excluded.digest, excluded.skipped)"
+    action = f"UPDATE SET {columns} WHERE {changed}" if replace else "NOTHING"
+    store.executemany(
+        f"INSERT INTO pages VALUES (?,?,?,?,?,?,?,?,?,?) ON CONFLICT (id) DO {action}", rows
+    )
 
 
-def write_unless_lost(store: Store, rows: Iterable[PageRow]) -> None:
-    """As `write_rows`, but a failed capture of an address does not replace a good one."""
-    for row in rows:
-        conflict = "IGNORE" if row.skipped.startswith(("HTTP", "WARC")) else "REPLACE"
-        store.execute(f"INSERT OR {conflict} INTO pages VALUES (?,?,?,?,?,?,?,?,?,?)", row)
+def set_languages(store: Store, languages: Mapping[str, str]) -> None:
+    """Correct the language of pages, by id: a template may outweigh a short page's own text."""
+    store.executemany("UPDATE pages SET language = ?2 WHERE id = ?1", languages.items())
+
+
+def move_pages(store: Store, old_site: str, new_site: str) -> None:
+    store.execute("UPDATE pages SET site = ? WHERE site = ?", [new_site, old_site])
 
 
 def delete_pages_under(store: Store, site: str, prefix: str, keep: Container[str]) -> None:
@@ -77,8 +85,9 @@ def delete_pages_under(store: Store, site: str, prefix: str, keep: Container[str
     store.executemany("DELETE FROM pages WHERE site = ? AND url = ?", gone)
 
 
-def unpack_page(content: bytes) -> Page:
+def _unpack(content: bytes, language: str | None) -> Page:
     record = orjson.loads(zlib.decompress(content))
+    record["language"] = language or record["language"]
     record["blocks"] = tuple(map(Block._make, record["blocks"]))
     record["links"] = tuple(map(Link._make, record["links"]))
     record["images"] = tuple(record["images"])
@@ -86,14 +95,18 @@ def unpack_page(content: bytes) -> Page:
 
 
 def read_page(store: Store, page_id: str) -> Page | None:
-    row = store.execute("SELECT content FROM pages WHERE id = ?", [page_id]).fetchone()
-    return unpack_page(row[0]) if row and row[0] else None
+    row = store.execute("SELECT content, language FROM pages WHERE id = ?", [page_id]).fetchone()
+    return _unpack(*row) if row and row[0] else None
 
 
 def read_pages(
-    store: Store, site: str | None = None, language: str | None = None
+    store: Store,
+    site: str | None = None,
+    language: str | None = None,
+    *,
+    as_extracted: bool = False,
 ) -> Iterator[Page]:
-    """The usable pages, in order of site and URL."""
+    """The usable pages, in order of site and URL. `as_extracted` ignores `set_languages`."""
     where = "site = ?" if site else "? IS NULL"
     for found, content in store.execute(
         f"SELECT language, content FROM pages WHERE {where} AND skipped = '' "
@@ -101,7 +114,7 @@ def read_pages(
         [site],
     ):
         if language is None or compatible(found, language):
-            yield unpack_page(content)
+            yield _unpack(content, None if as_extracted else found)
 
 
 def rows_at(store: Store, url: str) -> list[PageRow]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from bitext.languages import LanguagePair
 from bitext.store.database import Store, transaction
 
 # Every table that holds something of a site refers to it with ON DELETE CASCADE.
@@ -61,6 +62,23 @@ def remove_site(store: Store, site: str) -> bool:
         store.execute("VACUUM")
         store.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return removed
+
+
+def mined_pairs(store: Store, site: str | None = None) -> list[LanguagePair]:
+    """The pairs of languages that one site, or any, has been mined for."""
+    where = "site = ?" if site else "? IS NULL"
+    query = f"SELECT DISTINCT languages FROM funnel WHERE {where} AND languages != '' ORDER BY 1"
+    return [
+        (first, second)
+        for (joined,) in store.execute(query, [site])
+        for first, second in [joined.split(",")]
+    ]
+
+
+def forget_results(store: Store, site: str) -> None:
+    """Delete all that mining made of a site's pages."""
+    for table in ("funnel", "page_pairs", "unpaired", "naming_rules", "sentence_pairs"):
+        store.execute(f"DELETE FROM {table} WHERE site = ?", [site])
 
 
 def set_funnel(

@@ -39,7 +39,8 @@ def read_docx(url: str, body: bytes) -> Page:
 def _text_of(paragraph: etree._Element) -> str:
     pieces = []
     for element in paragraph.iter("{*}t", *(f"{{*}}{name}" for name in _SEPARATORS)):
-        pieces.append(_SEPARATORS.get(etree.QName(element).localname, element.text or ""))
+        if next(element.iterancestors("{*}moveFrom", "{*}rt"), None) is None:  # moved, or a reading
+            pieces.append(_SEPARATORS.get(etree.QName(element).localname, element.text or ""))
     return clean_text("".join(pieces))
 
 

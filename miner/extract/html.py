@@ -10,6 +10,8 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from bitext.records import Block, Link, Page
+from bitext.tokens import is_word
+from miner.extract.lines import ends_sentence
 from miner.urls import resolve
 
 Attributes = Mapping[str, str]
@@ -19,11 +21,18 @@ _INLINE = _CODE | frozenset(
     "a abbr acronym b bdi bdo big br cite data del dfn em font i img ins mark nobr picture q rb "
     "ruby s small source span strike strong sub sup time u wbr".split()
 )
+_BLOCK = frozenset(
+    "address article aside blockquote body caption center dd details dialog div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li main menu nav "
+    "ol option p pre section select summary table tbody td textarea tfoot th thead title tr "
+    "ul".split()
+)
+_CONTROL_TAGS = frozenset({"button", "input", "label"})
 _UNSEEN = frozenset("iframe noembed noscript object rp rt script style svg template".split())
 _CHROME = frozenset({"nav", "header", "footer", "aside", "select"})
 _CHROME_ROLES = frozenset({"navigation", "banner", "contentinfo", "menu", "search"})
 _MAIN = frozenset({"main", "article"})
-_SPECIAL = frozenset("a area base br html img link meta option".split())
+_SPECIAL = frozenset("a area base br frame html img link meta option".split())
 _STRUCTURAL = (
     "a article b blockquote body br button caption center code dd details div dl dt em figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hr i img input label li main nav ol option p pre "
@@ -33,6 +42,7 @@ _TAG_LETTERS = {tag: chr(ord("A") + number) for number, tag in enumerate(_STRUCT
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff]")
 _REFRESH_TARGET = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
 _CREATIVE_COMMONS = re.compile(r"https?://creativecommons\.org/(licenses|publicdomain)/")
+_NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _MOSTLY = 0.9
 
 
@@ -66,8 +76,12 @@ class _Reader:
         self.title = self.language = self.licence = self.machine_translation = self.anchor = ""
         # The open block-level elements: tag, inside chrome, inside pre, inside the main content.
         self.holders = [("body", False, False, False)]
-        # The open inline elements: where their text starts, and whether a space must follow.
-        self.inlines: list[tuple[int, bool]] = []
+        # Every open element. An inline one has the number of flushes before it, where its text
+        # starts, and whether a space must follow.
+        self.opened: list[tuple[int, int, bool] | None] = []
+        self.flushes = 0
+        self.last_break = -1  # where the text after a <br> starts
+        self.span_language = ""
         self.link: Attributes | None = None
         self.link_label = ""
         self.linked = self.coded = 0  # characters of the current block
@@ -79,21 +93,21 @@ class _Reader:
                 self.unseen_from = len(self.pieces)
                 if tag == "script":
                     self.meta["scripts"] = "yes"
+                elif tag == "iframe":
+                    self._add_link({"href": attributes.get("src", "#")}, "")
             self.unseen_depth += 1
             return
         self.tags.append(_TAG_LETTERS.get(tag, ""))
-        if tag in _INLINE:
-            # A hidden span is an alternative to its neighbour, never a part of the same word.
-            apart = bool(attributes) and (
-                "hidden" in attributes or "none" in attributes.get("style", "")
-            )
+        if tag in _INLINE or (tag not in _BLOCK and self._flows(tag)):
+            apart = tag in _CONTROL_TAGS or (bool(attributes) and self._start_span(attributes))
             if apart:
                 self.data(" ")
-            self.inlines.append((len(self.pieces), apart))
+            self.opened.append((self.flushes, len(self.pieces), apart))
             self.code_depth += tag in _CODE
         else:
             if self.pieces:
                 self._flush()
+            self.opened.append(None)
             _, chrome, preformatted, main = self.holders[-1]
             if tag in _CHROME:
                 chrome = chrome or not (main and tag in ("header", "aside"))
@@ -117,8 +131,9 @@ class _Reader:
             self.unseen_depth -= 1
             if not self.unseen_depth:
                 del self.pieces[self.unseen_from :]
-        elif tag in _INLINE:
-            first, apart = self.inlines.pop() if self.inlines else (0, False)
+        elif self.opened and (inline := self.opened.pop()):
+            flushes, first, apart = inline
+            first *= flushes == self.flushes
             if tag in _CODE:
                 self.code_depth -= 1
                 if not self.code_depth:
@@ -152,11 +167,27 @@ class _Reader:
             machine_translation=self.machine_translation,
         )
 
+    def _flows(self, tag: str) -> bool:
+        """An element of no known kind is inline within running text, and a block elsewhere."""
+        return ":" in tag or any(map(str.strip, self.pieces[-3:]))
+
+    def _start_span(self, attributes: Attributes) -> bool:
+        """Whether the span is hidden, and so an alternative to its neighbour and no part of it."""
+        if language := attributes.get("lang", "")[:2].lower():
+            if self.span_language not in ("", language):
+                # After a whole text this is its translation; within a sentence, a borrowed word.
+                before = "".join(self.pieces[-3:])
+                if ends_sentence(before.rstrip()) or is_word(before[-1:]):
+                    self._flush()
+            self.span_language = language
+        style = attributes.get("style")
+        return "hidden" in attributes or bool(style and _NOT_DISPLAYED.search(style))
+
     def _flush(self) -> None:
         text = "".join(self.pieces)
         self.pieces.clear()
-        if self.inlines:
-            self.inlines = [(0, apart) for _, apart in self.inlines]
+        self.flushes += 1
+        self.last_break, self.span_language = -1, ""
         if not text.isspace() and (text := clean_text(text)):
             tag, chrome, preformatted, _ = self.holders[-1]
             most = _MOSTLY * len(text)
@@ -175,7 +206,10 @@ class _Reader:
             if "href" in attributes:
                 self.link, self.link_label = attributes, ""
         elif tag == "br":
+            if self.last_break >= 0 and not any(map(str.strip, self.pieces[self.last_break :])):
+                self._flush()  # two in a row part paragraphs
             self.data(" ")
+            self.last_break = len(self.pieces)
         elif tag == "img":
             if source := attributes.get("src"):
                 self.images.append(source.partition("?")[0].rpartition("/")[2][:100])
@@ -185,6 +219,8 @@ class _Reader:
         elif tag == "option":
             if "/" in (value := attributes.get("value", "")) or "?" in value or ".htm" in value:
                 self.link, self.link_label = {"href": value}, ""
+        elif tag == "frame":
+            self._add_link({"href": attributes.get("src", "#")}, "")
         elif tag == "area":
             self._add_link(attributes, attributes.get("alt", ""))
         elif tag == "link":

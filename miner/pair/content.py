@@ -22,6 +22,7 @@ SKETCH_LENGTH = 127  # so that a byte holds each component
 
 _SKETCH_WIDTH = 128
 _COGNATE_LETTERS = 6
+_ENOUGH_TERMS = 15
 _TRANSLATIONS = 3  # of each word
 _LEAST_PROBABILITY = 0.1
 _OPENING_BLOCKS = 3
@@ -108,7 +109,10 @@ class Content:
         """Numbers, names and words that begin alike."""
         numbers, keys = number_distinct(map(_cognate_key, self._words))
         grouping = count_matrix(Ragged(numbers, np.arange(len(numbers) + 1)), len(keys))
-        return shared_space(*(csr_array(counts @ grouping) for counts in self._counts))
+        first, second = shared_space(*(csr_array(counts @ grouping) for counts in self._counts))
+        # Over a handful of shared terms, any two pages would have a cosine near 1.
+        confidence = min(1.0, len(np.unique(first.indices)) / _ENOUGH_TERMS) ** 2
+        return Space(csr_array(first * confidence), second)
 
     def translations(self, lexicon: Lexicon) -> tuple[dict[str, Space], Ints]:
         """The spaces of whole pages and of their openings, and each block's sketch as a block of

@@ -39,7 +39,7 @@ class Candidates:
 
     def proposed(self) -> Floats:
         """How firmly an address or a link proposes each pair, from 0 to 1."""
-        return np.max([self.evidence[way] for way in WAYS], axis=0)
+        return np.max([self.evidence.get(way, ()) for way in WAYS], axis=0)
 
 
 class Witness:

@@ -26,6 +26,7 @@ _LEADS = {"likeness": 0.4, "blocks": 0.8, "words": 2.2, "opening": 0.5, "cognate
 _BESIDE_WORDS = 0.1  # what cognates are still worth once a lexicon carries them across too
 _ALIGNMENT = 1.0
 _UNRELATED = 0.1  # an alignment score below this outweighs even a naming rule
+_RELATED = 0.6
 # What true pairs show at the least, so that a site with none cannot set its own standard.
 _LEAST_USUAL = {"words": 0.3, "opening": 0.2, "cognates": 0.2, "fit": 0.3, "alignment": 0.85}
 _NOISE = 0.05  # in a cosine
@@ -67,12 +68,15 @@ def with_prior(odds: Floats, matched: Bools) -> Floats:
     return odds + 1.5 * shift  # the odds of the best false matches are overconfident
 
 
-def with_alignment(odds: Floats, alignment_scores: Floats) -> Floats:
+def with_alignment(candidates: Candidates, odds: Floats, alignment_scores: Floats) -> Floats:
     """The odds after some pairs were aligned. The score of the others is NaN."""
-    aligned = ~np.isnan(alignment_scores)
-    usual = _usual("alignment", alignment_scores, aligned & (odds > 2))
-    unaligned = np.maximum(_UNRELATED - alignment_scores, 0)
-    return odds + np.nan_to_num(_ALIGNMENT * (alignment_scores - usual + 0.5) - 100 * unaligned)
+    sure = ~np.isnan(alignment_scores) & (odds > 2)
+    usual = _usual("alignment", alignment_scores, sure)
+    # With few pairs the other measures have no standard, and this one must carry more.
+    penalty = 100 * np.maximum(_UNRELATED - alignment_scores, 0)
+    if sure.sum() < _FEWEST_SURE:
+        penalty += 12 * (1 - candidates.proposed()) * np.maximum(_RELATED - alignment_scores, 0)
+    return odds + np.nan_to_num(_ALIGNMENT * (alignment_scores - usual + 0.5) - penalty)
 
 
 def _usual(name: str, values: Floats, sure: Bools) -> float:

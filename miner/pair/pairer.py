@@ -73,7 +73,9 @@ class Pairer:
         """The verdicts, given how well each of `likely_pairs` turned out to align."""
         aligned = np.full(len(self._odds), np.nan)
         aligned[self._matched] = alignment_scores
-        final = odds.with_prior(odds.with_alignment(self._odds, aligned), self._matched)
+        final = odds.with_prior(
+            odds.with_alignment(self._candidates, self._odds, aligned), self._matched
+        )
         return record_verdicts(self._sides, self._candidates, final, aligned)
 
     def _pairs_where(self, chosen: Bools) -> list[tuple[Page, Page]]:

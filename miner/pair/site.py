@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 from bitext.identify import Identifier, could_be, identify, language_shares
 from bitext.languages import compatible, language_of_tag
@@ -46,9 +47,11 @@ def profile_pages(pages: Sequence[Page], identifier: Identifier = "fast") -> lis
 
 def _find_templates(pages: Sequence[Page]) -> dict[str, list[str]]:
     """The texts that a site repeats, each with the languages of the pages that repeat it."""
-    distinct: dict[str, set[frozenset[str]]] = defaultdict(set)
+    # Versions of one page have the same longest blocks, and count once.
+    distinct: dict[str, dict[tuple[str, ...], set[str]]] = defaultdict(dict)
     for page in pages:
-        distinct[page.language].add(frozenset(block.text for block in page.blocks))
+        texts = dict.fromkeys(block.text for block in page.blocks)
+        distinct[page.language].setdefault(tuple(nlargest(3, texts, key=len)), set(texts))
     distinct.pop("", None)
     templates: dict[str, list[str]] = defaultdict(list)
     largest = max(map(len, distinct.values()), default=0)
@@ -56,7 +59,7 @@ def _find_templates(pages: Sequence[Page]) -> dict[str, list[str]]:
         if len(group) < _STRAY_SHARE * largest and len(group) < _MANY_PAGES:
             continue  # misidentified pages, which would lend their name to others' templates
         enough = max(_TEMPLATE_PAGES, _TEMPLATE_SHARE * len(group))
-        for text, count in Counter(text for texts in group for text in texts).items():
+        for text, count in Counter(text for texts in group.values() for text in texts).items():
             if count >= enough:
                 templates[text].append(language)
     return dict(templates)

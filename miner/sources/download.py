@@ -55,6 +55,7 @@ class Reader:
 
     def _row(self, site: str, download: Download) -> PageRow:
         url, body, headers, reason, variant, _ = download
+        reason = reason or ("" if body else "empty")
         if not reason:
             try:
                 page = extract(url, body, headers, self.identifier)

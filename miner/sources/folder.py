@@ -11,7 +11,7 @@ from miner.sources.download import Download
 
 _NO_DOCUMENTS = tuple(
     ".7z .css .db .doc .eot .gif .ico .jpeg .jpg .js .json .map .mp3 .mp4 .otf .png .svg .tar .tgz "
-    ".ttf .webm .webp .woff .woff2 .xls .xlsx .xml .zip -shm -wal".split()
+    ".ttf .webm .webp .woff .woff2 .xls .xlsx .xml .zip -shm -wal .db.lock .idx .tm".split()
 )
 
 

@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from bitext.progress import progress
 from bitext.store.database import Store, transaction
-from bitext.store.pages import delete_pages_under, write_unless_lost
-from bitext.store.sites import add_site
+from bitext.store.pages import PageRow, delete_pages_under, move_pages, write_rows
+from bitext.store.sites import add_site, read_sites
 from bitext.workers import Workers
+from miner.permissions import RESERVED
 from miner.sources.download import Download, Reader
 from miner.sources.folder import list_documents, read_documents
-from miner.sources.warc import read_warc
+from miner.sources.warc import is_warc, read_warc
 from miner.urls import site_of
 
+_REFUSALS = "robots tag", RESERVED
 _SHARD_BYTES = 2**22
 _SHARD_PAGES = 500
 _TERMS = "/robots.txt", "/.well-known/tdmrep.json"
@@ -24,7 +27,12 @@ def load_warcs(store: Store, paths: Sequence[Path], reader: Reader, workers: Wor
 
     def downloads() -> Iterator[tuple[str, Download]]:
         # A host's terms hold for all of its pages, also for those that were archived before them.
-        terms = {found.url: found.body for path in paths for found in read_warc(path, _TERMS)}
+        terms = {
+            found.url: found.body
+            for path in paths
+            for found in read_warc(path, _TERMS)
+            if found.body
+        }
         for path in paths:
             for download in read_warc(path):
                 if not download.url.endswith(_TERMS) and (site := site_of(download.url)):
@@ -40,15 +48,42 @@ def load_files(store: Store, paths: Sequence[Path], reader: Reader, workers: Wor
     if not paths:
         return []
     paths = [path.resolve() for path in paths]
-    site = Path(os.path.commonpath(paths)).as_uri()
-    files = list(dict.fromkeys(file for path in paths for file in list_documents(path)))
-    add_site(store, site)
+    site = _folder_site(store, Path(os.path.commonpath(paths)).as_uri())
+    files = list(
+        dict.fromkeys(file for path in paths for file in list_documents(path) if not is_warc(file))
+    )
     _load(store, ((site, found) for found in read_documents(files)), reader, workers, len(files))
     present = {file.as_uri() for file in files}
     with transaction(store):
         for path in filter(Path.is_dir, paths):
             delete_pages_under(store, site, f"{path.as_uri()}/", present)
     return [site]
+
+
+def _folder_site(store: Store, address: str) -> str:
+    """A file belongs to one site, so folders that lie one inside the other are the same site."""
+    names = [site.name for site in read_sites(store) if site.name.startswith("file:")]
+    site = next((name for name in names if _holds(name, address)), address)
+    with transaction(store):
+        add_site(store, site)
+        for inner in names:
+            if inner != site and _holds(site, inner):
+                move_pages(store, inner, site)
+                store.execute("DELETE FROM sites WHERE name = ?", [inner])
+    return site
+
+
+def _holds(outer: str, inner: str) -> bool:
+    return f"{inner}/".startswith(f"{outer.removesuffix('/')}/")
+
+
+def _is_failed_capture(row: PageRow) -> bool:
+    """Such a record does not replace a good one of the same address, but a refusal does."""
+    return (
+        bool(row.skipped)
+        and not row.url.startswith("file:")
+        and not row.skipped.startswith(_REFUSALS)
+    )
 
 
 def _load(
@@ -66,7 +101,8 @@ def _load(
                 for site in {row.site for row in rows} - sites:
                     add_site(store, site)
                     sites.add(site)
-                write_unless_lost(store, rows)
+                for failed, run in groupby(rows, _is_failed_capture):
+                    write_rows(store, run, replace=not failed)
             advance(len(rows))
     return sorted(sites)
 

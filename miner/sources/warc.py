@@ -1,5 +1,6 @@
 """The documents in a WARC file."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from bitext.progress import log
 from miner.extract.page import MAX_BYTES
 from miner.sources.download import Download
 
+_PACKED = re.compile(rb"\ncontent-encoding:[^\n]*(gzip|deflate|br|zstd)", re.IGNORECASE)
 _DAMAGED = "WARC record cut off or damaged"
 
 
@@ -53,7 +55,9 @@ def _download(url: str, record: WarcRecord) -> Download:
             raise OSError("the record is short")
         record.set_bytes_content(content)
         if record.is_http:
-            record.parse_http(auto_decode="all", quirks_mode=True)
+            # Servers also write `none` or a charset there, and the body is then as it stands.
+            packed = _PACKED.search(content.partition(b"\r\n\r\n")[0])
+            record.parse_http(auto_decode="all" if packed else "transfer", quirks_mode=True)
         if http := record.http_headers:
             headers = {}
             for name, value in http.items():

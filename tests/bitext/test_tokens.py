@@ -28,6 +28,7 @@ def test_views():
     assert [fold(word) for word in ("Straße", "ＡＢ", "İzmir", "co\u00adop")] == [
         *("straße", "ab", "izmir", "coop")
     ]
+    assert fold("Işık") == "ışık"
     assert view_of(["Running"], "stem", "en") == ["run"]
     assert view_of(["Rhedeg"], "stem", "cy") == ["rhedeg"]
     assert view_of(["Running"], "prefix", "en", 4) == ["runn"]

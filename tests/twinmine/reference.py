@@ -6,8 +6,9 @@ from twinmine.cli import build_app
 
 HEAD = """# Commands
 
-Generated from `--help` by `make docs`. Results go to standard output, and progress to standard error.
-Any text file may be gzipped. Languages may be written as `fr`, `fra`, `fr-CA`, `zh_CN` or `French`.
+Generated from `--help` by `make docs`. Results go to standard output, and progress to standard
+error. Any text file may be gzipped. Languages may be written as `fr`, `fra`, `fr-CA`, `zh_CN` or
+`French`.
 """
 
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 
 import twinmine
 from bitext.store.runs import sole_writer
-from tests.demo_site import SITE, flat_page, write_pages
+from tests.demo_site import SITE, flat_page, kept_pairs, write_pages
 from tests.miner.sources.test_warc import warc
 from tests.twinmine.test_pairing import TEXTS, named_site
 
@@ -124,3 +125,30 @@ def test_a_second_mine_is_refused(store, cli):
     with sole_writer(store):
         done = cli("mine", SITE, "--langs", "en,fr", "-o", store, fails=True)
     assert "already mining" in done.stderr
+
+
+def test_mining_again_never_doubles_loses_or_outdates_pairs(tmp_path, cli):
+    site, store = tmp_path / "site", tmp_path / "a.db"
+    shutil.copytree(SITE, site)
+
+    def mine(source, langs):
+        twinmine.mine(source, store, langs=langs, workers=1)
+        return len(kept_pairs(store, ("en", "fr")))
+
+    assert mine([site / "en", site / "fr"], "en,fr") < mine(site, "en,fr") == 23
+    assert mine(site, "fr,en") == mine(site, "en,zh") == 23
+    (site / "en" / "market.html").unlink()
+    assert mine(site / "en", "en,zh") == 22
+    assert "market.html" not in export(cli, store)
+    assert len(twinmine.status(store).sites) == 1
+
+
+def test_a_folder_may_hold_both_archives_and_pages(tmp_path):
+    pages = named_site(4)
+    archived = [
+        (f"http://a.test/{n}", pages.pop(n).encode(), {}) for n in ("en/0.html", "fr/0.html")
+    ]
+    write_pages(tmp_path / "site", pages)
+    (tmp_path / "site" / "en" / "a.warc").write_bytes(warc(archived))
+    status = twinmine.mine(tmp_path / "site", tmp_path / "a.db", langs="en,fr", workers=1)
+    assert [site.page_pairs for site in status.sites] == [1, 3]

@@ -151,3 +151,18 @@ def test_text_files_in_a_folder_for_each_language(tmp_path):
     status = twinmine.mine(folders, tmp_path / "a.db", langs=EN_FR, workers=1)
     assert kept_names(tmp_path / "a.db", EN_FR) == {(f"0{n}.txt", f"1{n}.txt") for n in range(5)}
     assert status.steps[0].lost == {"damaged document": 2}
+
+
+def test_a_long_banner_does_not_set_the_language_of_a_page(mine, tmp_path):
+    banner = " ".join(TEXTS[10][0] + TEXTS[11][0] + TEXTS[12][0])
+    _, store = mine({name: f"<div>{banner}</div>{page}" for name, page in named_site(5).items()})
+    assert twinmine.index(store, tmp_path / "fr.idx", lang="fr") == {"fr": 5}
+
+
+def test_versions_of_a_page_do_not_make_its_text_a_template(mine):
+    pages = {
+        f"{copy}/{name}": f"{page}<p>{copy}.{number} ms</p>"
+        for number, (name, page) in enumerate(named_site(3).items())
+        for copy in range(4)
+    }
+    assert mine(pages)[0].sentence_pairs > 25

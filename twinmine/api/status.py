@@ -114,7 +114,7 @@ def explain(store: PathLike, url: str) -> list[Explanation]:
     is_file = "://" not in url and os.path.exists(url)  # noqa: PTH110 (Path raises on long names)
     address = Path(url).resolve().as_uri() if is_file else resolve("", url) or url
     with open_store(store) as opened:
-        rows = rows_at(opened, address) or rows_at(opened, f"{address}/")
+        rows = rows_at(opened, url) or rows_at(opened, address) or rows_at(opened, f"{address}/")
         if not rows:
             similar = urls_ending_with(opened, url.rstrip("/").rpartition("/")[2], 3)
             hint = f" It has {', '.join(similar)}." if similar else ""

@@ -13,9 +13,9 @@ from bitext.lexicon import Lexicon
 from bitext.store.database import Store, open_store, transaction
 from bitext.store.lessons import sample_by_hash, write_lesson
 from bitext.store.page_pairs import replace_page_pairs
-from bitext.store.pages import read_pages
+from bitext.store.pages import read_pages, set_languages
 from bitext.store.sentence_pairs import replace_sentence_pairs
-from bitext.store.sites import set_funnel, set_mined_from
+from bitext.store.sites import forget_results, mined_pairs, set_funnel, set_mined_from
 from bitext.workers import SERIAL, Workers
 from miner.pair.site import profile_pages
 from twinmine.pipeline.site import Mined, mine_languages
@@ -37,37 +37,61 @@ class Job:
     second_pass: bool = False
 
 
+@dataclass(frozen=True)
+class Outcome:
+    job: Job
+    results: list[Mined]
+    languages: dict[str, str]  # of the pages that their template had disguised, by id
+
+
 def language_pairs(languages: tuple[str, ...]) -> list[LanguagePair]:
     return list(combinations(languages, 2))
 
 
 def lexicon_for(paths: tuple[str, ...], languages: LanguagePair) -> Lexicon | None:
     """The first of the lexicons that translates between these two languages."""
-    for lexicon in map(Lexicon.load, paths):
-        if any(all(map(compatible, lexicon.languages, o)) for o in (languages, languages[::-1])):
-            return lexicon.oriented(languages)
-    return None
+    suited = (one for one in map(Lexicon.load, paths) if _same_pair(one.languages, languages))
+    return next((lexicon.oriented(languages) for lexicon in suited), None)
 
 
-def run_job(job: Job, workers: Workers = SERIAL) -> tuple[Job, list[Mined]]:
+def _same_pair(one: LanguagePair, other: LanguagePair) -> bool:
+    return any(all(map(compatible, one, order)) for order in (other, other[::-1]))
+
+
+def run_job(job: Job, workers: Workers = SERIAL) -> Outcome:
+    """Mine the job's languages, and those of earlier runs too, lest their pairs go stale."""
+    asked = language_pairs(job.languages)
     with _no_cycle_collection():
         with open_store(job.store_path) as store:
-            profiles = profile_pages(list(read_pages(store, job.site)), job.identifier)
-        return job, [
+            profiles = profile_pages(
+                list(read_pages(store, job.site, as_extracted=True)), job.identifier
+            )
+            earlier = mined_pairs(store, job.site)
+        others = [pair for pair in earlier if not any(_same_pair(pair, own) for own in asked)]
+        results = [
             mine_languages(
                 profiles,
                 languages,
-                markers=[job.markers[code] for code in languages] if job.markers else (),
+                markers=[job.markers[code] for code in languages if code in job.markers],
                 lexicon=lexicon_for(job.lexicons, languages),
                 method=job.method,
                 workers=workers,
             )
-            for languages in language_pairs(job.languages)
+            for languages in asked + others
         ]
+    languages = {
+        profile.page.id: max(profile.shares, key=profile.shares.__getitem__)
+        for profile in profiles
+        if profile.shares and profile.share(profile.page.language) < 0.5
+    }
+    return Outcome(job, results, languages)
 
 
-def save_job(store: Store, job: Job, results: list[Mined]) -> None:
+def save_outcome(store: Store, outcome: Outcome) -> None:
+    job, results = outcome.job, outcome.results
     with transaction(store):
+        forget_results(store, job.site)
+        set_languages(store, outcome.languages)
         for mined in results:
             key, pairing = (store, job.site, mined.languages), mined.pairing
             replace_page_pairs(*key, pairing.pairs, pairing.unpaired, pairing.rules)

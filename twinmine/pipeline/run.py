@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 from aligner.records import Method
@@ -14,16 +15,15 @@ from bitext.records import content_id
 from bitext.store.database import Store
 from bitext.store.lessons import read_lesson, sample_by_hash, sites_needing_help
 from bitext.store.pages import digest_of_site
-from bitext.store.sites import KEPT, mined_from
+from bitext.store.sites import KEPT, mined_from, mined_pairs
 from bitext.workers import Workers, processes, threads
 from miner.crawl.options import CrawlOptions
 from miner.sources.download import Reader
 from miner.sources.loading import load_files, load_warcs
-from twinmine.pipeline.jobs import Job, language_pairs, lexicon_for, run_job, save_job
-from twinmine.pipeline.site import Mined
+from twinmine.pipeline.jobs import Job, Outcome, language_pairs, lexicon_for, run_job, save_outcome
 from twinmine.pipeline.sources import Sources
 
-_SHARED_LESSON_PAIRS = 50_000
+_SHARED_LESSON_PAIRS = 25_000
 _LEAST_SHARED_PAIRS = 200
 
 
@@ -49,7 +49,8 @@ class Run:
     def mine(self, sources: Sources) -> set[str]:
         """Mine all the sources, and give the names of their sites."""
         settings = self._settings
-        reader = Reader(settings.languages, settings.crawl.identifier, settings.crawl.research)
+        wanted = {*settings.languages, *chain(*mined_pairs(self._store))}
+        reader = Reader(tuple(sorted(wanted)), settings.crawl.identifier, settings.crawl.research)
         with processes(settings.workers) as workers:
             names = load_warcs(self._store, sources.warcs, reader, workers)
             names += load_files(self._store, sources.files, reader, workers)
@@ -101,18 +102,18 @@ class Run:
             self._run_here(due[0])
         elif due:
             with progress(description, len(due)) as advance:
-                for job, results in workers.map(run_job, due):
-                    self._save(job, results)
+                for outcome in workers.map(run_job, due):
+                    self._save(outcome)
                     advance(1)
 
     def _run_here(self, job: Job) -> None:
         log.info("Pairing and aligning the pages of %s", job.site)
         with threads(self._settings.workers) as workers:
-            self._save(*run_job(job, workers))
+            self._save(run_job(job, workers))
 
-    def _save(self, job: Job, results: list[Mined]) -> None:
-        save_job(self._store, job, results)
-        self._pairs_kept += sum(mined.funnel["clean"].get(KEPT, 0) for mined in results)
+    def _save(self, outcome: Outcome) -> None:
+        save_outcome(self._store, outcome)
+        self._pairs_kept += sum(mined.funnel["clean"].get(KEPT, 0) for mined in outcome.results)
 
     def _second_pass(self, folder: Path) -> list[Job]:
         """Jobs for the small sites, with lexicons trained on a sample of all the run's sites."""

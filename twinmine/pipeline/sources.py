@@ -9,6 +9,7 @@ from pathlib import Path
 from bitext.errors import TwinmineError
 from bitext.files import PathLike, suffix_of
 from miner.crawl.sitelist import SiteSpec, merge_sites, read_site_list, site_at
+from miner.sources.folder import list_documents
 from miner.sources.warc import is_warc
 
 _DOCUMENTS = (".html", ".htm", ".xhtml", ".pdf", ".docx")
@@ -34,14 +35,19 @@ def sort_sources(given: Sequence[PathLike]) -> Sources:
             hint = f" For a site, write https://{source}" if re.match(r"[\w-]+\.\w", source) else ""
             raise TwinmineError(f"There is no file or folder {source}.{hint}")
         elif path.is_dir():
-            warcs = sorted(filter(is_warc, path.iterdir()))
-            sources.warcs += warcs
-            sources.files += [] if warcs else [path]
+            files = list_documents(path)
+            sources.warcs += filter(is_warc, files)
+            if not files or not all(map(is_warc, files)):
+                sources.files.append(path)
         elif is_warc(path):
             sources.warcs.append(path)
         elif suffix_of(path) in _DOCUMENTS:
             sources.files.append(path)
         else:
-            sources.sites += read_site_list(source)
+            try:
+                sources.sites += read_site_list(source)
+            except TwinmineError as error:
+                hint = "It is read as a list of sites. To mine text files, give their folder."
+                raise TwinmineError(f"{error} {hint}") from error
     sources.sites = list(merge_sites(sources.sites))
     return sources

@@ -43,6 +43,12 @@ def letters_by_beautiful_soup(markup):
         ("<p>hy&shy;phen&#11;R&amp;D", ["hyphen R&D"]),
         ('<?xml version="1.0" encoding="utf-8"?><html><p>été', ["été"]),
         ("", []),
+        ('<p><span style="text-decoration:none">W</span>elcome', ["Welcome"]),
+        ("<p>To <st1:city>Paris</st1:city> by <x-term>train</x-term>.", ["To Paris by train."]),
+        ("<x-card>One</x-card><x-card>Two</x-card>", ["One", "Two"]),
+        ("<div>Hours<br> <br>We open<br>daily.</div>", ["Hours", "We open daily."]),
+        ("<p><span lang=en>Welcome</span><span lang=cy>Croeso</span>", ["Welcome", "Croeso"]),
+        ("<p><span lang=fr>Bon </span><span lang=en>weekend</span>", ["Bon weekend"]),
     ],
 )
 def test_blocks(markup, expected):
@@ -133,3 +139,8 @@ def test_links_and_hints():
 )
 def test_signs_of_machine_translation(markup, marked):
     assert bool(read(markup).machine_translation) == marked
+
+
+def test_frames_are_links():
+    for markup in ("<frameset><frame src=b.html></frameset>", "<iframe src=b.html></iframe>"):
+        assert read(markup).links == (Link("http://a.test/en/b.html"),)

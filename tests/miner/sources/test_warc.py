@@ -38,7 +38,7 @@ def chunked(body):
 RESPONSES = [
     ("http://a.test/1", chunked(BODY), {"Transfer-Encoding": "chunked"}),
     ("http://a.test/2", gzip.compress(BODY), {"Content-Encoding": "gzip"}),
-    ("http://a.test/3", BODY, {}),
+    ("http://a.test/3", BODY, {"Content-Encoding": "none"}),
 ]
 ARCHIVES = {
     "plain": warc(RESPONSES),
@@ -71,12 +71,14 @@ def test_pages_are_sorted_into_sites_under_their_terms(tmp_path):
     responses = [
         ("http://a.test/kept", BODY, {}),
         ("http://a.test/kept", b"", {}, "503 Unavailable"),
+        ("http://a.test/kept", b"", {}),
         ("http://fr.a.test/", BODY, {"Link": '</en>; rel="alternate"; hreflang="en"'}),
         ("http://a.test/hidden", BODY, {"X-Robots-Tag": "noindex"}),
         ("http://a.test/de/x", b"<html lang=de><p>Guten Tag", {}),
         ("http://a.test/gone", b"", {}, "404 Not Found"),
         ("http://b.test/reserved", BODY, {}),
         ("http://b.test/robots.txt", b"User-agent: *\nContent-Signal: ai-train=no", {}),
+        ("http://b.test/robots.txt", b"", {}, "503 Unavailable"),
     ]
     (tmp_path / "a.warc").write_bytes(warc(responses))
     with open_store(tmp_path / "a.db", "create") as store:
