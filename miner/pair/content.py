@@ -22,7 +22,6 @@ SKETCH_LENGTH = 127  # so that a byte holds each component
 
 _SKETCH_WIDTH = 128
 _COGNATE_LETTERS = 6
-_ENOUGH_TERMS = 15
 _TRANSLATIONS = 3  # of each word
 _LEAST_PROBABILITY = 0.1
 _OPENING_BLOCKS = 3
@@ -42,6 +41,9 @@ class Space(NamedTuple):
         steps = shards_of(range(len(first)), _PAIRS_PER_STEP)
         parts = [self.first[first[s]].multiply(self.second[second[s]]).sum(axis=1) for s in steps]
         return np.concatenate([np.zeros(0, np.float32), *parts])
+
+    def shared_terms(self, first: Ints, second: Ints) -> Floats:
+        return Space(self.first.sign(), self.second.sign()).cosines(first, second)
 
     def neighbours(self, side: int, pages: Ints, count: int) -> Iterable[tuple[int, int]]:
         """The pairs that join these pages of one side to their nearest on the other."""
@@ -109,10 +111,7 @@ class Content:
         """Numbers, names and words that begin alike."""
         numbers, keys = number_distinct(map(_cognate_key, self._words))
         grouping = count_matrix(Ragged(numbers, np.arange(len(numbers) + 1)), len(keys))
-        first, second = shared_space(*(csr_array(counts @ grouping) for counts in self._counts))
-        # Over a handful of shared terms, any two pages would have a cosine near 1.
-        confidence = min(1.0, len(np.unique(first.indices)) / _ENOUGH_TERMS) ** 2
-        return Space(csr_array(first * confidence), second)
+        return shared_space(*(csr_array(counts @ grouping) for counts in self._counts))
 
     def translations(self, lexicon: Lexicon) -> tuple[dict[str, Space], Ints]:
         """The spaces of whole pages and of their openings, and each block's sketch as a block of

@@ -19,6 +19,7 @@ WAYS = ("name", "rule", "hreflang", "switcher", "parent")
 
 _NEIGHBOURS = {"words": 4, "opening": 2, "cognates": 3, "markup": 2, "neighbours": 2, "shapes": 4}
 _ALWAYS_ASKED = 150  # pages, whose rivals show whether proposals can be trusted
+_FEW_PAGES, _ENOUGH_TERMS = 8, 15
 _FEWEST_FOR_RATIO = 3
 _MOST_PROPOSALS = 3  # a page that more pages point to is a home page or an error page
 
@@ -82,6 +83,10 @@ class Witness:
         first, second = np.array(ordered, np.int64).reshape(-1, 2).T
 
         evidence = {n: s.cosines(first, second) for n, s in spaces.items()}
+        if min(map(len, sides)) < _FEW_PAGES:
+            # So few pages have so few terms in common that any two would have a high cosine.
+            shared = spaces["cognates"].shared_terms(first, second)
+            evidence["cognates"] *= np.minimum(shared / _ENOUGH_TERMS, 1) ** 2
         for way, proposed in proposals.items():
             marked = np.array([pair in proposed for pair in ordered], np.float32)
             crowd = np.maximum(*(np.bincount(end, marked)[end] for end in (first, second)))
