@@ -2,15 +2,13 @@
 
 import os
 import sqlite3
-import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing
 
 from benchmarks.harness import Row, Setting, measure
+from benchmarks.testweb import CACHE, serving
 
-CACHE = Path(os.environ.get("TESTWEB_CACHE", Path.home() / ".cache/testweb"))
 CRAWL_ALONE = """
 import sys
 from miner.crawl.run import CrawlOptions, crawl
@@ -23,16 +21,6 @@ SITES = {
     "apache2-doc": (("docs/en/", "docs/fr/"), "en,fr,de,es,ja,ko,tr,zh,ru"),
     "libreoffice-help": (("7.4/en-US/", "7.4/fr/"), ""),
 }
-
-
-@contextmanager
-def serving(setting: Setting, site: str, variant: str = "named") -> Iterator[str]:
-    command = [setting.data / "testweb/testweb", "serve", site, "--variant", variant, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield server.stdout.readline().strip()
-        finally:
-            server.terminate()
 
 
 def with_bytecode(setting: Setting) -> dict[str, str]:

@@ -11,8 +11,8 @@ from html import escape
 from itertools import cycle
 from urllib.parse import urlsplit
 
-from benchmarks.crawling import CACHE
 from benchmarks.harness import TWINMINE, Row, Setting, measure
+from benchmarks.testweb import CACHE
 from tests.web import Reply, Server, anchors, home_environment, hreflang, index, redirect
 
 MENUS = {

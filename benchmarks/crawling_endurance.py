@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from benchmarks.crawling import serving, with_bytecode
+from benchmarks.crawling import with_bytecode
 from benchmarks.harness import TWINMINE, Row, Setting, measure
+from benchmarks.testweb import serving
 from tests.web import Server, folders, home_environment
 
 KILLS = 20

@@ -1,18 +1,17 @@
 """How well the default search finds: XQuAD, and a site's pages by a model mined from the rest."""
 
 import csv
-import os
 import shutil
 from importlib.util import find_spec
-from pathlib import Path
 from zlib import crc32
 
 from benchmarks.harness import TWINMINE, Row, measure
 from benchmarks.searching_peers import bm25s_command, fast_psq_commands
+from benchmarks.testweb import CACHE
 from miner.extract.page import extract
 from twinmine.api.evaluation import evaluate
 
-SITE = Path(os.environ.get("TESTWEB_CACHE", Path.home() / ".cache/testweb")) / "libreoffice-help"
+SITE = CACHE / "libreoffice-help"
 
 
 def twinmine(*words):

@@ -1,14 +1,11 @@
 """Sentence alignment alone on the test sites: true page pairs in, and no cleaning after."""
 
-import json
-import os
-import subprocess
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from aligner.pages import align_pages
 from benchmarks.harness import Row, Setting
+from benchmarks.testweb import CACHE, score_file
 from bitext.files import write_text
 from bitext.formats.tsv import write_tsv
 from miner.extract.page import extract
@@ -22,11 +19,10 @@ _CASES = [
 
 
 def run(setting: Setting) -> Iterator[Row]:
-    cache = Path(os.environ.get("TESTWEB_CACHE", Path.home() / ".cache/testweb"))
     for site, variant, language in _CASES:
-        gold = (cache / site / "gold" / variant / f"en-{language}.pairs.tsv").read_text()
+        gold = (CACHE / site / "gold" / variant / f"en-{language}.pairs.tsv").read_text()
         pages = [
-            extract(f"http://localhost/{path}", (cache / site / variant / path).read_bytes())
+            extract(f"http://localhost/{path}", (CACHE / site / variant / path).read_bytes())
             for *paths, label in (line.split("\t") for line in gold.splitlines())
             if label != "no"
             for path in paths
@@ -39,9 +35,7 @@ def run(setting: Setting) -> Iterator[Row]:
             write_tsv(
                 (pair for page in aligned.pages for pair in page.pairs), file, aligned.languages
             )
-        command = [setting.data / "testweb/testweb", "score-sentences", site, "--json", output]
-        command += ["--variant", variant, "--langs", f"en,{language}"]
-        scores = json.loads(subprocess.check_output(command))
+        scores = score_file(setting, site, variant, output, f"en,{language}", "sentences")
         yield Row(
             f"{site} `{variant}` en-{language}: precision, recall, CPU s",
             f"{scores['precision']:.3f}, {scores['recall']:.3f}, {seconds:.1f}",

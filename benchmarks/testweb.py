@@ -44,11 +44,11 @@ def score(
     found = setting.scratch / "found.tsv"
     form = "pages" if what == "pages" else "tsv"
     measure([*TWINMINE, "export", store, "--langs", langs, "--format", form, "-o", found])
-    command = [
-        *_command(setting, f"score-{what}", site, variant),
-        "--langs",
-        langs,
-        "--json",
-        found,
-    ]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    return score_file(setting, site, variant, found, langs, what)
+
+
+def score_file(
+    setting: Setting, site: str, variant: str, found: Path, langs: str, what: str
+) -> dict[str, float]:
+    command = _command(setting, f"score-{what}", site, variant)
+    return json.loads(subprocess.check_output([*command, "--langs", langs, "--json", found]))

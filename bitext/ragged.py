@@ -34,7 +34,7 @@ class Ragged:
 
     @classmethod
     def concatenate(cls, parts: Iterable["Ragged"]) -> Self:
-        listed = [cls.from_rows([]), *parts]
+        listed: list[Ragged] = [cls.from_rows([]), *parts]
         lengths = np.concatenate([part.lengths for part in listed])
         return cls(np.concatenate([part.values for part in listed]), offsets_of(lengths))
 

@@ -12,9 +12,14 @@ from bitext.tokens import PREFIX_LENGTH, View, fold, split_words, view_of
 _MOST_CACHED_CHUNKS = 400_000
 
 
+def _numbering() -> dict[str, int]:
+    """A mapping that gives each new key the next number."""
+    return defaultdict(count().__next__)
+
+
 def number_distinct(items: Iterable[str]) -> tuple[Ints, list[str]]:
     """Each item's number, in order of first appearance, and the distinct items."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
+    numbers = _numbering()
     return np.fromiter(map(numbers.__getitem__, items), np.int32), list(numbers)
 
 
@@ -31,7 +36,8 @@ class Vocabulary:
         self.numbers = {word: number for number, word in enumerate(self.words)}
         self._folded = folded
         self._pretokenized = pretokenized
-        self._forget_chunks()
+        self._chunk_numbers = _numbering()
+        self._chunks = Ragged.from_rows([])
 
     def __len__(self) -> int:
         return len(self.words)
@@ -45,7 +51,7 @@ class Vocabulary:
     def encode(self, texts: Iterable[str]) -> Ragged:
         """A row of word numbers for each text. New words are added."""
         if len(self._chunk_numbers) > _MOST_CACHED_CHUNKS:
-            self._forget_chunks()
+            self._chunk_numbers, self._chunks = _numbering(), Ragged.from_rows([])
         chunks: list[int] = []
         ends = [0]
         number_of_chunk = self._chunk_numbers.__getitem__
@@ -67,7 +73,3 @@ class Vocabulary:
         whole = self._pretokenized or (chunk.isascii() and chunk.isalnum())
         words = [chunk] if whole else split_words(chunk)
         return list(map(self.add, map(fold, words) if self._folded else words))
-
-    def _forget_chunks(self) -> None:
-        self._chunk_numbers: dict[str, int] = defaultdict(count().__next__)
-        self._chunks = Ragged.from_rows([])

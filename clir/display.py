@@ -80,7 +80,8 @@ class Display:
         self._runs: list[tuple[str, str, float]] = []
         self._clues: list[tuple[str, str, float]] = []  # how the matching words start
         most = max((concept.weight for concept in query if concept.alternatives), default=0) / 2
-        for concept in query:
+        # A word that the query repeats is looked for once.
+        for concept in {concept.word: concept for concept in query}.values():
             heaviest = max((found.weight for found in concept.alternatives), default=0)
             for found in concept.alternatives:
                 weight = concept.weight * found.weight

@@ -40,7 +40,8 @@ class Candidates:
 
     def proposed(self) -> Floats:
         """How firmly an address or a link proposes each pair, from 0 to 1."""
-        return np.max([self.evidence.get(way, ()) for way in WAYS], axis=0)
+        firmest: Floats = np.max([self.evidence.get(way, ()) for way in WAYS], axis=0)
+        return firmest
 
 
 class Witness:

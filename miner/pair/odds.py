@@ -41,13 +41,13 @@ def log_odds(candidates: Candidates, sure: Bools) -> Floats:
 
     def weighed(measures: dict[str, Floats], weights: dict[str, float]) -> Floats:
         terms = [weights[name] * worth.get(name, 1.0) * measures[name] for name in sorted(measures)]
-        return np.sum(terms, axis=0)
+        return sum(terms, np.zeros(len(candidates)))
 
     likeness = 2.5 + weighed(_against_usual(candidates, sure), _LIKENESS)
 
     def total(proposed: Floats) -> Floats:
         leads = weighed(_leads(candidates, likeness + proposed), _LEADS)
-        return 1.5 + 0.4 * np.minimum(likeness, 6) + leads + proposed
+        return 1.5 + 0.4 * likeness.clip(max=6) + leads + proposed
 
     unaided = total(np.zeros(len(candidates)))
     return total(np.max([_proposal(evidence[w], _PROPOSALS[w], unaided) for w in WAYS], axis=0))
@@ -76,7 +76,8 @@ def with_alignment(candidates: Candidates, odds: Floats, alignment_scores: Float
     penalty = 100 * np.maximum(_UNRELATED - alignment_scores, 0)
     if sure.sum() < _FEWEST_SURE:
         penalty += 12 * (1 - candidates.proposed()) * np.maximum(_RELATED - alignment_scores, 0)
-    return odds + np.nan_to_num(_ALIGNMENT * (alignment_scores - usual + 0.5) - penalty)
+    change: Floats = np.nan_to_num(_ALIGNMENT * (alignment_scores - usual + 0.5) - penalty)
+    return odds + change
 
 
 def _usual(name: str, values: Floats, sure: Bools) -> float:

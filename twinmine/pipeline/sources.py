@@ -27,7 +27,7 @@ def sort_sources(given: Sequence[PathLike]) -> Sources:
     if not given:
         raise TwinmineError("Give a source: a URL, a list of URLs, a folder or a WARC file.")
     sources = Sources()
-    for source in map(os.fspath, given):
+    for source in (os.fspath(source) for source in given):
         path = Path(source)
         if re.match(r"[a-z]+://", source, re.IGNORECASE):
             sources.sites.append(site_at(source))
