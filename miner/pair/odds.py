@@ -32,6 +32,7 @@ _LEAST_USUAL = {"words": 0.3, "opening": 0.2, "cognates": 0.2, "fit": 0.3, "alig
 _NOISE = 0.05  # in a cosine
 _FEWEST_SURE = 5
 _DOUBT = 3.5  # the best of a page's false candidates reaches about this by chance
+_CREDIT = 3  # pairs: a few short pages cannot discredit a way of proposing
 _USUAL_SHARE_TRUE = 0.7  # of the one-to-one pairs
 
 
@@ -43,11 +44,12 @@ def log_odds(candidates: Candidates, sure: Bools) -> Floats:
         terms = [weights[name] * worth.get(name, 1.0) * measures[name] for name in sorted(measures)]
         return sum(terms, np.zeros(len(candidates)))
 
-    likeness = 2.5 + weighed(_against_usual(candidates, sure), _LIKENESS)
+    likeness: Floats = 2.5 + weighed(_against_usual(candidates, sure), _LIKENESS)
 
     def total(proposed: Floats) -> Floats:
         leads = weighed(_leads(candidates, likeness + proposed), _LEADS)
-        return 1.5 + 0.4 * likeness.clip(max=6) + leads + proposed
+        odds: Floats = 1.5 + 0.4 * likeness.clip(max=6) + leads + proposed
+        return odds
 
     unaided = total(np.zeros(len(candidates)))
     return total(np.max([_proposal(evidence[w], _PROPOSALS[w], unaided) for w in WAYS], axis=0))
@@ -55,16 +57,21 @@ def log_odds(candidates: Candidates, sure: Bools) -> Floats:
 
 def _proposal(proposed: Floats, weight: float, unaided: Floats) -> Floats:
     """A way of proposing pairs counts as far as, on this site, the pages themselves bear it out."""
-    trust = (expit(unaided - _DOUBT) @ (proposed == 1) + 2) / ((proposed == 1).sum() + 2)
+    borne_out = expit(unaided[proposed == 1] - _DOUBT)
+    trust = (borne_out.sum() + _CREDIT) / (len(borne_out) + _CREDIT)
     return proposed * max(0.0, weight + 4 * float(np.log(min(1.0, trust / 0.7))))
 
 
-def with_prior(odds: Floats, matched: Bools) -> Floats:
+def with_prior(candidates: Candidates, odds: Floats, matched: Bools) -> Floats:
     """The odds, lowered as far as the site's best matches turn out to be mostly false."""
     shift = 0.0
     for _ in range(20):
         share = (expit(odds[matched] + shift - _DOUBT).sum() + 1) / (matched.sum() + 2)
         shift = min(0.0, float(logit(share) - logit(_USUAL_SHARE_TRUE)))
+    # Proposals stand where nothing beats them: short, alike pages say little either way.
+    proposed = candidates.proposed() == 1
+    if matched[proposed].sum() >= _USUAL_SHARE_TRUE * matched.sum():
+        return odds + 1.5 * shift * ~proposed
     return odds + 1.5 * shift  # the odds of the best false matches are overconfident
 
 

@@ -46,7 +46,7 @@ class Pairer:
             self._candidates = found
             self._odds = odds.log_odds(found, np.array([pair in before for pair in pairs]))
             self._matched = self._match()
-            sure = self._matched & (odds.with_prior(self._odds, self._matched) >= _SURE)
+            sure = self._matched & (odds.with_prior(found, self._odds, self._matched) >= _SURE)
             self._sure = [pairs[i] for i in np.flatnonzero(sure)]
             changed = len(before ^ set(self._sure)) > _SETTLED * len(self._sure)
             if not changed or not self.open:
@@ -73,9 +73,8 @@ class Pairer:
         """The verdicts, given how well each of `likely_pairs` turned out to align."""
         aligned = np.full(len(self._odds), np.nan)
         aligned[self._matched] = alignment_scores
-        final = odds.with_prior(
-            odds.with_alignment(self._candidates, self._odds, aligned), self._matched
-        )
+        checked = odds.with_alignment(self._candidates, self._odds, aligned)
+        final = odds.with_prior(self._candidates, checked, self._matched)
         return record_verdicts(self._sides, self._candidates, final, aligned)
 
     def _pairs_where(self, chosen: Bools) -> list[tuple[Page, Page]]:

@@ -68,11 +68,12 @@ def test_two_short_pages_one_with_a_long_script(mine):
     assert (status.page_pairs, status.sentence_pairs) == (1, 2)
 
 
-def test_six_japanese_pairs_need_nothing_but_the_codes(mine):
+@pytest.mark.parametrize("hours", [range(5, 11), [9] * 6])
+def test_six_japanese_pairs_need_nothing_but_the_codes(mine, hours):
     places = {"museum": "博物館", "library": "図書館", "station": "駅"}
     places |= {"hospital": "病院", "school": "学校", "market": "市場"}
     pages = {}
-    for hour, (english, japanese) in enumerate(places.items(), 5):
+    for hour, (english, japanese) in zip(hours, places.items(), strict=True):
         pages[f"en/{english}.html"] = flat_page(
             [f"The {english} opens at {hour} every morning. Please take a bus to the {english}."]
         )
@@ -166,3 +167,8 @@ def test_versions_of_a_page_do_not_make_its_text_a_template(mine):
         for copy in range(4)
     }
     assert mine(pages)[0].sentence_pairs > 25
+
+
+def test_equal_names_on_unrelated_pages_are_not_believed(mine):
+    pages = {f"{EN_FR[n % 2]}/{n // 2}.html": flat_page(t[n % 2]) for n, t in enumerate(TEXTS)}
+    assert mine(pages)[0].page_pairs <= 1  # of eleven, all alike in shape and subject

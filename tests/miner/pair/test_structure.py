@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from bitext.records import Block, Page
 from miner.pair import structure
+from miner.pair.blocks import Blocks
 from miner.pair.sides import Side
 from miner.pair.site import Profile
 
@@ -43,7 +44,7 @@ def best_path(compared, x, y, x_end, y_end, in_gap=False):
 
 @given(BLOCKS, BLOCKS)
 def test_the_kernel_finds_the_best_alignment(first, second):
-    compared = structure.Structure(side(first), side(second))
+    compared = structure.Structure(Blocks(side(first), side(second)))
     (found,) = compared.block_evidence(np.array([0]), np.array([0]), 0.1)
     expected = best_path(compared, 0, len(first), len(first), len(first) + len(second))
     assert math.isclose(found, expected, abs_tol=1e-3)
