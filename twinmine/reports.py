@@ -14,6 +14,7 @@ _MEASURES = {
     "blocks": "block lengths agree (log-odds)",
     "cognates": "names, numbers and cognates in common",
     "markup": "images, ids and links in common",
+    "copies": "whole blocks in common",
     "words": "words that the lexicon translates",
     "neighbours": "linked pages that are twins",
     "alignment": "text that aligns",

@@ -184,6 +184,12 @@ def _cognate_key(word: str) -> str:
     return cognate_key(word, _COGNATE_LETTERS)
 
 
+def copies_space(blocks: Blocks) -> Space:
+    """Whole blocks that stand on both sides: code, and what was left untranslated."""
+    counts = count_matrix(blocks.rows, len(blocks.texts))
+    return shared_space(counts[: blocks.second_starts], counts[blocks.second_starts :])
+
+
 def markup_terms(side: Side) -> list[list[str]]:
     """What translators leave alone: images, ids, and links that lead to no page of this side."""
     own = {url for url, _ in side.addresses}

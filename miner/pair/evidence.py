@@ -10,14 +10,22 @@ from bitext.lexicon import Lexicon
 from bitext.ragged import Floats, Ints
 from miner.pair import links, names
 from miner.pair.blocks import Blocks
-from miner.pair.content import Content, Space, markup_terms, shared_space, term_space
+from miner.pair.content import Content, Space, copies_space, markup_terms, shared_space, term_space
 from miner.pair.sides import Side
 from miner.pair.site import Profile
 from miner.pair.structure import Structure
 
 WAYS = ("name", "rule", "hreflang", "switcher", "parent")
 
-_NEIGHBOURS = {"words": 4, "opening": 2, "cognates": 3, "markup": 2, "neighbours": 2, "shapes": 4}
+_NEIGHBOURS = {
+    "words": 4,
+    "opening": 2,
+    "cognates": 3,
+    "copies": 1,
+    "markup": 2,
+    "neighbours": 2,
+    "shapes": 4,
+}
 _ALWAYS_ASKED = 150  # pages, whose rivals show whether proposals can be trusted
 _FEW_PAGES, _ENOUGH_TERMS = 8, 15
 _FEWEST_FOR_RATIO = 3
@@ -62,6 +70,7 @@ class Witness:
         self._shapes = term_space(*self._structure.shapes())
         self._spaces = {
             "cognates": self._content.cognates(),
+            "copies": copies_space(blocks),
             "markup": term_space(markup_terms(first), markup_terms(second)),
         }
 

@@ -22,7 +22,14 @@ _LIKENESS = {
     "fit": 2.5,
     "length": 0.5,
 }
-_LEADS = {"likeness": 0.4, "blocks": 0.8, "words": 2.2, "opening": 0.5, "cognates": 1.3}
+_LEADS = {
+    "likeness": 0.4,
+    "blocks": 0.8,
+    "words": 2.2,
+    "opening": 0.5,
+    "cognates": 1.3,
+    "copies": 3.0,
+}
 _BESIDE_WORDS = 0.1  # what cognates are still worth once a lexicon carries them across too
 _ALIGNMENT = 1.0
 _UNRELATED = 0.1  # an alignment score below this outweighs even a naming rule
@@ -117,6 +124,7 @@ def _leads(candidates: Candidates, likeness: Floats) -> dict[str, Floats]:
     evidence = candidates.evidence
     leads = {
         "likeness": np.clip(lead(likeness, -4), -4, 4),
+        "copies": lead(evidence["copies"], 0),
         "blocks": np.clip(np.arcsinh(lead(evidence["blocks"], 0) / 4), -3, 3),
     }
     for name in ("words", "opening", "cognates"):
