@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 
 import regex
@@ -59,6 +60,7 @@ def essence(text: str) -> bytes:
     return (rest if rest.isalnum() else _DECORATION.sub("", rest)).encode()
 
 
+@lru_cache(2**16)  # a site's pairs are counted and then stored
 def near_key(texts: tuple[str, str]) -> int:
     """A 64-bit number that near duplicates share, whichever side comes first."""
     joined = b"\0".join(sorted(map(essence, texts)))

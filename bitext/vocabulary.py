@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count, islice
 
 import numpy as np
 
 from bitext.ragged import Ints, Ragged
-from bitext.tokens import PREFIX_LENGTH, View, fold, split_words, view_of
+from bitext.tokens import PREFIX_LENGTH, View, fold, folded_words, split_words, view_of
 
 _MOST_CACHED_CHUNKS = 400_000
+_LONGEST_REMEMBERED = 40
 
 
 def _numbering() -> dict[str, int]:
@@ -70,6 +72,15 @@ class Vocabulary:
         return number_distinct(view_of(self.words, view, language, prefix_length))
 
     def _split(self, chunk: str) -> list[int]:
-        whole = self._pretokenized or (chunk.isascii() and chunk.isalnum())
-        words = [chunk] if whole else split_words(chunk)
-        return list(map(self.add, map(fold, words) if self._folded else words))
+        if self._pretokenized or (chunk.isascii() and chunk.isalnum()):
+            return [self.add(fold(chunk) if self._folded else chunk)]
+        words_of = _remembered_words if len(chunk) <= _LONGEST_REMEMBERED else _words
+        return list(map(self.add, words_of(chunk, self._folded)))
+
+
+def _words(chunk: str, folded: bool) -> tuple[str, ...]:
+    return tuple(folded_words(chunk) if folded else split_words(chunk))
+
+
+# Stage after stage tokenises the same text, each with a vocabulary of its own.
+_remembered_words = lru_cache(2**17)(_words)

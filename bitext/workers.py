@@ -3,7 +3,9 @@
 Shards must not depend on the number of workers. Results come back in order, so neither does output.
 """
 
+import gc
 import os
+import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
@@ -79,18 +81,16 @@ def processes(requested: int | None = None) -> Iterator[Workers]:
         return
     from loky import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_ignore_interrupts)
+    executor = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_start_worker)
     try:
         yield Workers(count, executor)
     finally:
         executor.shutdown(kill_workers=True)
 
 
-def _ignore_interrupts() -> None:
-    """Leave Ctrl-C to the parent, which stops its workers itself."""
-    import signal
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent stops its workers itself
+    gc.set_threshold(100_000)
 
 
 def shards_of(items: Iterable[Shard], size: int) -> Iterator[list[Shard]]:

@@ -4,6 +4,7 @@ No tree is built: libxml2's trees drop text that is nested too deeply or follows
 """
 
 import re
+import threading
 from collections.abc import Mapping
 
 from lxml import etree
@@ -44,6 +45,7 @@ _REFRESH_TARGET = re.compile(r"url\s*=\s*['\"]?([^'\"]+)", re.IGNORECASE)
 _CREATIVE_COMMONS = re.compile(r"https?://creativecommons\.org/(licenses|publicdomain)/")
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _MOSTLY = 0.9
+_IDLE = threading.local()
 
 
 def clean_text(text: str) -> str:
@@ -54,20 +56,29 @@ def clean_text(text: str) -> str:
 
 def read_html(url: str, body: bytes, content_type: str = "") -> Page:
     _, markup = html_to_unicode(content_type, body, url=url)
-    reader = _Reader(url)
-    parser = etree.HTMLParser(target=reader, huge_tree=True, encoding="utf-8")
+    # Making a parser costs a tenth of a page. One that failed midway is not put back.
+    reader, parser = _IDLE.__dict__.pop("parser", None) or _new_parser()
+    reader.begin(url)
     parser.feed(markup.encode(errors="replace") or b" ")
     page: Page = parser.close()
+    _IDLE.parser = reader, parser
     return page
+
+
+def _new_parser() -> tuple["_Reader", etree.HTMLParser]:
+    reader = _Reader()
+    return reader, etree.HTMLParser(target=reader, huge_tree=True, encoding="utf-8")
 
 
 class _Reader:
     """An lxml parser target that gathers blocks, links, the tag sequence and hints."""
 
-    def __init__(self, url: str) -> None:
-        self.url = self.base = url
+    def __init__(self) -> None:
         self.pieces: list[str] = []
         self.data = self.pieces.append  # the parser calls this for all text
+
+    def begin(self, url: str) -> None:
+        self.url = self.base = url
         self.blocks: list[Block] = []
         self.links: list[Link] = []
         self.images: list[str] = []

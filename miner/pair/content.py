@@ -96,7 +96,10 @@ class Content:
         self._numbers = vocabulary.numbers
         tokens = tokens.where(np.array([is_word(word) for word in self._words])[tokens.values])
         self._block_words = words = count_matrix(tokens, len(self._words))
-        self._on_side = [np.unique(half) for half in np.split(rows.values, [rows.offsets[split]])]
+        self._on_side = [
+            np.flatnonzero(np.bincount(half))
+            for half in np.split(rows.values, [rows.offsets[split]])
+        ]
         places = np.arange(len(rows.values)) - rows.offsets[rows.row_numbers()]
         whole = count_matrix(rows, len(texts))
         # A block that many pages include says little about any one of them.

@@ -1,8 +1,9 @@
 """Reading folders and WARC files into a store."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from bitext.progress import progress
@@ -17,6 +18,7 @@ from miner.sources.warc import is_warc, read_warc
 from miner.urls import site_of
 
 _REFUSALS = "robots tag", RESERVED
+_SAYS_SOMETHING = re.compile(rb"train|license|tdm-reservation", re.IGNORECASE)
 _SHARD_BYTES = 2**22
 _SHARD_PAGES = 500
 _TERMS = "/robots.txt", "/.well-known/tdmrep.json"
@@ -25,22 +27,27 @@ _TERMS = "/robots.txt", "/.well-known/tdmrep.json"
 def load_warcs(store: Store, paths: Sequence[Path], reader: Reader, workers: Workers) -> list[str]:
     """Sort the archives' pages into sites, and give their names."""
 
-    def downloads() -> Iterator[tuple[str, Download]]:
-        # A host's terms hold for all of its pages, also for those that were archived before them.
-        terms = {
-            found.url: found.body
-            for path in paths
-            for found in read_warc(path, _TERMS)
-            if found.body
-        }
-        for path in paths:
-            for download in read_warc(path):
-                if not download.url.endswith(_TERMS) and (site := site_of(download.url)):
-                    host = "/".join(download.url.split("/", 3)[:3])
-                    robots, tdmrep = (terms.get(host + ending, b"") for ending in _TERMS)
-                    yield site, download._replace(terms=(robots, tdmrep))
+    terms: dict[str, bytes] = {}
+    outdated = True
 
-    return _load(store, downloads(), reader, workers, None)
+    def downloads() -> Iterator[tuple[str, Download]]:
+        nonlocal outdated
+        outdated, hosts, settled = False, set(), bool(terms)
+        for download in chain.from_iterable(map(read_warc, paths)):
+            host = "/".join(download.url.split("/", 3)[:3])
+            if download.url.endswith(_TERMS):
+                telling = _SAYS_SOMETHING.search(download.body)
+                if telling and not settled and terms.get(download.url) != download.body:
+                    terms[download.url] = download.body
+                    outdated = outdated or host in hosts
+            elif site := site_of(download.url):
+                hosts.add(host)
+                robots, tdmrep = (terms.get(host + ending, b"") for ending in _TERMS)
+                yield site, download._replace(terms=(robots, tdmrep))
+
+    sites = _load(store, downloads(), reader, workers, None)
+    # A host's terms also hold for the pages that were archived before them.
+    return _load(store, downloads(), reader, workers, None) if outdated else sites
 
 
 def load_files(store: Store, paths: Sequence[Path], reader: Reader, workers: Workers) -> list[str]:

@@ -20,11 +20,8 @@ def is_warc(path: PathLike) -> bool:
     return Path(path).name.lower().removesuffix(".gz").endswith((".warc", ".arc"))
 
 
-def read_warc(path: PathLike, endings: tuple[str, ...] = ("",)) -> Iterator[Download]:
-    """Each response or resource whose address has one of the `endings`, decoded.
-
-    A file that breaks off gives its whole records.
-    """
+def read_warc(path: PathLike) -> Iterator[Download]:
+    """Each response or resource, decoded. A file that breaks off gives its whole records."""
     wanted = WarcRecordType.response | WarcRecordType.resource
     count = 0
     with Path(path).open("rb") as stream:
@@ -32,7 +29,7 @@ def read_warc(path: PathLike, endings: tuple[str, ...] = ("",)) -> Iterator[Down
             for record in ArchiveIterator(stream, record_types=wanted, parse_http=False):
                 url = (record.headers.get("WARC-Target-URI") or "").strip("<>").replace(" ", "%20")
                 count += 1
-                if url.startswith(("http://", "https://")) and url.endswith(endings):
+                if url.startswith(("http://", "https://")):
                     yield _download(url, record)
         except OSError as error:
             if not count:
@@ -40,8 +37,7 @@ def read_warc(path: PathLike, endings: tuple[str, ...] = ("",)) -> Iterator[Down
                     f"{path} is not a readable WARC file ({error}). "
                     "If it is an ARC file, `warcio recompress` converts it."
                 ) from error
-            if "" in endings:
-                log.warning("%s breaks off after %d records (%s).", path, count, error)
+            log.warning("%s breaks off after %d records (%s).", path, count, error)
 
 
 def _download(url: str, record: WarcRecord) -> Download:
