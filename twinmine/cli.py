@@ -76,3 +76,5 @@ def main() -> None:
         sys.exit(f"twinmine: {error}")
     except OSError as error:  # a full disk, say
         sys.exit(f"twinmine: {error.filename or 'error'}: {error.strerror or error}.")
+    finally:
+        gc.freeze()  # spares the collector a last walk over everything that was imported

@@ -37,6 +37,7 @@ def open_store(
             _check_version(store, path)
             store.execute("PRAGMA synchronous = NORMAL")
             store.execute("PRAGMA foreign_keys = ON")
+            store.execute("PRAGMA cache_size = -32000")  # kB; hashed keys are written all over
             store.execute(f"PRAGMA query_only = {mode == 'read'}")
             yield store
     except sqlite3.DatabaseError as error:

@@ -1,12 +1,12 @@
 """Pages as extracted, and the addresses that gave no page."""
 
-import zlib
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import fields
 from hashlib import blake2b
 from typing import NamedTuple
 
 import orjson
+from isal import isal_zlib  # the same format as zlib, several times as fast
 
 from bitext.languages import compatible
 from bitext.records import Block, Link, Page, content_id
@@ -51,7 +51,7 @@ def page_row(site: str, page: Page) -> PageRow:
     content = orjson.dumps(record, default=tuple)
     digest = blake2b(content, digest_size=12).hexdigest()
     described = page.url, page.variant, page.title, page.language, page.licence
-    return PageRow(page.id, site, *described, "", digest, zlib.compress(content, 1))
+    return PageRow(page.id, site, *described, "", digest, isal_zlib.compress(content, 1))
 
 
 def skipped_row(site: str, url: str, reason: str, variant: str = "") -> PageRow:
@@ -86,7 +86,7 @@ def delete_pages_under(store: Store, site: str, prefix: str, keep: Container[str
 
 
 def _unpack(content: bytes, language: str | None) -> Page:
-    record = orjson.loads(zlib.decompress(content))
+    record = orjson.loads(isal_zlib.decompress(content))
     record["language"] = language or record["language"]
     record["blocks"] = tuple(map(Block._make, record["blocks"]))
     record["links"] = tuple(map(Link._make, record["links"]))
