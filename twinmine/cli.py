@@ -1,6 +1,7 @@
 """The command line: gathers the commands, shows the log, and turns failures into one message."""
 
 import gc
+import io
 import logging
 import os
 import sys
@@ -69,6 +70,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # Our matrices are small or sparse: BLAS threads would only spin beside our own workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # results are UTF-8, whatever the locale
     gc.set_threshold(100_000)  # we make many objects and few cycles
     try:
         build_app()(prog_name="twinmine")

@@ -77,9 +77,9 @@ def with_prior(candidates: Candidates, odds: Floats, matched: Bools) -> Floats:
         shift = min(0.0, float(logit(share) - logit(_USUAL_SHARE_TRUE)))
     # Proposals stand where nothing beats them: short, alike pages say little either way.
     proposed = candidates.proposed() == 1
-    if matched[proposed].sum() >= _USUAL_SHARE_TRUE * matched.sum():
-        return odds + 1.5 * shift * ~proposed
-    return odds + 1.5 * shift  # the odds of the best false matches are overconfident
+    spared = proposed & (matched[proposed].sum() >= _USUAL_SHARE_TRUE * matched.sum())
+    # By more than the shift itself, since the odds of the best false matches are overconfident.
+    return np.where(spared, odds, odds + 1.5 * shift)
 
 
 def with_alignment(candidates: Candidates, odds: Floats, alignment_scores: Floats) -> Floats:
