@@ -68,11 +68,17 @@ class Rules:
         for side, own in enumerate(counts):
             common = (own >= max(3, _COMMON * own.sum())) & (own >= 5 * counts[1 - side])
             chosen = np.flatnonzero(common[words.identities] & (words.kinds < Kind.NUMBER))
-            function_words.append({words.folded[word] for word in chosen})
             found = [identify(texts[row][side]) for row in sample.tolist()]
             confirmed = np.array([_suits(code, languages[side]) for code in found], bool)
-            seen = np.unique(batch.sides[side].take(sample[confirmed]).values)
-            known_words.append({words.folded[word] for word in seen})
+            foreign = np.array([bool(code) for code in found], bool) & ~confirmed
+            at_home, abroad = (
+                Counter(words.folded[word] for word in batch.sides[side].take(rows).values.tolist())
+                for rows in (sample[confirmed], sample[foreign])
+            )
+            # A half-translated site is so full of a third language that its words would pass too.
+            alien = {word for word, n in abroad.items() if n >= at_home[word]}
+            function_words.append({words.folded[word] for word in chosen} - alien)
+            known_words.append(set(at_home) - alien)
             long = batch.total(side, new[side] * batch.sizes(side))[sample] >= _LONG_TEXT
             tally = Counter(compress(found, long))
             frequent = {code for code, n in tally.items() if n >= max(2, _INTRUDING * long.sum())}

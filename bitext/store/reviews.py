@@ -78,12 +78,6 @@ def undo_review(store: Store, pair_id: str | None = None) -> Review | None:
     return _review(row) if row else None
 
 
-def read_review(store: Store, pair_id: str) -> Review | None:
-    query = "SELECT id, verdict, texts, time FROM reviews WHERE id = ? ORDER BY number DESC"
-    row = store.execute(query, [pair_id]).fetchone()
-    return _review(row) if row else None
-
-
 def read_reviews(store: Store) -> dict[str, Review]:
     """The decision in force for each reviewed pair, by its id."""
     rows = store.execute("SELECT id, verdict, texts, time FROM reviews ORDER BY number")

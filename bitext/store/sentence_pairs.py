@@ -1,6 +1,6 @@
 """Each site's distinct sentence pairs, rejected ones too, and the places where they stand."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import orjson
@@ -112,17 +112,3 @@ def pair_of_row(row: Sequence[Any], urls: tuple[str, str], reverse: bool) -> Sen
 
 
 PAIR_COLUMNS = "s.text1, s.text2, s.sentences1, s.sentences2, s.score, s.scores, s.reason"
-
-
-def pairs_on_page(
-    store: Store, page_pair: str, languages: LanguagePair, urls: tuple[str, str] = ("", "")
-) -> Iterator[SentencePair]:
-    """All of a page pair's sentence pairs in order, as mined."""
-    reversed_in = orientations(store, languages)
-    for *row, joined in store.execute(
-        f"SELECT {PAIR_COLUMNS}, s.languages FROM sentence_places p "
-        "JOIN sentence_pairs s ON s.number = p.pair WHERE p.page_pair = ? ORDER BY p.position",
-        [page_pair],
-    ):
-        if joined in reversed_in:
-            yield pair_of_row(row, urls, reversed_in[joined])

@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 
 from bitext.identify import can_identify
 from bitext.languages import LanguagePair
-from miner.pair.site import Profile, size
+from miner.pair.site import LEAST_SHARE, Profile, size
 
 NO_TEXT = "no text"
 OTHER_LANGUAGE = "in another language"
 DUPLICATE = "duplicate of another page"
 UNTRANSLATED = "untranslated copy"
 
-LEAST_SHARE = 0.08  # of a page's prose: a half-translated page still gives its translated part
 _MOST_FOREIGN = 0.15
 _COPIED = 0.5
 _PRINT_DIFFERENCE = 0.05

@@ -11,6 +11,8 @@ from bitext.records import Block, Page
 from miner.extract.page import body_sample
 from miner.markers import languages_in_url
 
+LEAST_SHARE = 0.08  # of a page's prose: a half-translated page still gives its translated part
+
 _TEMPLATE_SHARE = 0.25  # of the pages in one language
 _TEMPLATE_PAGES = 4
 _STRAY_SHARE, _MANY_PAGES = 0.02, 50
@@ -33,6 +35,16 @@ class Profile:
             return compatible(found, language) or (not self.claims and could_be(found, language))
 
         return sum(share for found, share in self.shares.items() if suits(found))
+
+    @property
+    def language(self) -> str:
+        """The language that it is presented in, if partly written in it; else that of most text."""
+        meant = (
+            own
+            for own, share in self.shares.items()
+            if share >= LEAST_SHARE and self.votes(own) > 0
+        )
+        return next(meant, max(self.shares, key=self.shares.__getitem__, default=""))
 
     def votes(self, language: str) -> int:
         """The claims for the language, less those for the strongest other one."""

@@ -33,7 +33,7 @@ def test_only_a_line_feed_ends_a_line(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (gzip.compress(b"some words\n" * 999)[:40], "damaged gzip"),
+        (gzip.compress(b"some words\n" * 999, mtime=0)[:40], "damaged gzip"),
         (b"\x89PNG\r\n\x1a\n" + bytes(99), "not a text file"),
         (b"x" * 2_000, "line 1: longer than"),
     ],

@@ -172,3 +172,10 @@ def test_versions_of_a_page_do_not_make_its_text_a_template(mine):
 def test_equal_names_on_unrelated_pages_are_not_believed(mine):
     pages = {f"{EN_FR[n % 2]}/{n // 2}.html": flat_page(t[n % 2]) for n, t in enumerate(TEXTS)}
     assert mine(pages)[0].page_pairs <= 1  # of eleven, all alike in shape and subject
+
+
+def test_a_half_translated_page_is_indexed_in_its_own_language(mine, tmp_path):
+    english, french = TEXTS[4]
+    half = flat_page(french[:3] + english[3:] + TEXTS[5][0])
+    _, store = mine(named_site(5) | {"fr/4.html": half})
+    assert twinmine.index(store, tmp_path / "fr.idx", lang="fr") == {"fr": 5}

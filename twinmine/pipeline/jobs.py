@@ -41,7 +41,7 @@ class Job:
 class Outcome:
     job: Job
     results: list[Mined]
-    languages: dict[str, str]  # of the pages that their template had disguised, by id
+    languages: dict[str, str]  # of the pages that extraction alone had misjudged, by id
 
 
 def language_pairs(languages: tuple[str, ...]) -> list[LanguagePair]:
@@ -80,9 +80,9 @@ def run_job(job: Job, workers: Workers = SERIAL) -> Outcome:
             for languages in asked + others
         ]
     languages = {
-        profile.page.id: max(profile.shares, key=profile.shares.__getitem__)
+        profile.page.id: language
         for profile in profiles
-        if profile.shares and profile.share(profile.page.language) < 0.5
+        if (language := profile.language) and not compatible(language, profile.page.language)
     }
     return Outcome(job, results, languages)
 
